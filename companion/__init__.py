@@ -1,0 +1,1 @@
+"""FACEGRAM companion: a scorekeeper that reads the table from a photo."""

@@ -1,0 +1,68 @@
+"""The append-only log of a match. Corrections and undos are further events; nothing is rewritten."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from companion.game.match import Entry, Match
+from companion.game.moves import Move, Setup
+
+
+@dataclass(frozen=True)
+class Change:
+    """Adds a move (at the end, or `before` an entry), or gives an `entry` a new move, or none."""
+
+    move: Move | None = None
+    entry: str | None = None
+    before: str | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """What one tap did. With no changes, it undoes the latest event that still stands."""
+
+    changes: tuple[Change, ...] = ()
+
+
+UNDO = Event()
+
+
+def standing(events: Sequence[Event]) -> list[tuple[int, Event]]:
+    """The events that are not undone, each with its number in the log."""
+    kept: list[tuple[int, Event]] = []
+    for number, event in enumerate(events, 1):
+        if event.changes:
+            kept.append((number, event))
+        elif kept:
+            kept.pop()
+    return kept
+
+
+def moves_of(events: Sequence[Event]) -> list[tuple[str, Move]]:
+    """The moves in the order of play. An entry is named after the change that added it."""
+    order: list[str] = []
+    moves: dict[str, Move | None] = {}
+    for number, event in standing(events):
+        for index, change in enumerate(event.changes):
+            entry = change.entry or f"{number}.{index}"
+            if not change.entry:
+                order.insert(order.index(change.before) if change.before in moves else len(order), entry)
+            moves[entry] = change.move
+    return [(entry, move) for entry in order if (move := moves[entry])]
+
+
+def replay(setup: Setup, events: Sequence[Event]) -> Match:
+    return Match(setup, moves_of(events))
+
+
+def differences(before: Match, after: Match) -> Iterator[tuple[Entry | None, Entry | None]]:
+    """The entries that a correction adds, removes, or gives another player, score or verdict."""
+
+    def outcome(entry: Entry) -> object:
+        return entry.player, entry.points, entry.verdict.rules, entry.void
+
+    old = {entry.id: entry for entry in before.entries}
+    for entry in after.entries:
+        was = old.pop(entry.id, None)
+        if not was or outcome(was) != outcome(entry):
+            yield was, entry
+    yield from ((entry, None) for entry in old.values())

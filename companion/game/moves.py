@@ -1,0 +1,134 @@
+"""Everything that can happen in a match. These are stored, so a field is never renamed."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from annotated_types import Interval, Len
+
+from companion.game.referee import RULEBOOK, HouseRules
+from companion.game.tiles import FULL_BOX, HAND, Coordinate, Placed
+
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
+LOWEST_TARGET, HIGHEST_TARGET = 100, 500
+LONGEST_NAME, LONGEST_NOTE = 40, 500
+
+Name = Annotated[str, Len(1, LONGEST_NAME)]
+Note = Annotated[str, Len(0, LONGEST_NOTE)]
+Points = Annotated[int, Interval(ge=-9999, le=9999)]
+Count = Annotated[int, Interval(ge=0, le=FULL_BOX)]
+Held = Annotated[int, Interval(ge=0, le=HAND)]
+Laid = Annotated[tuple[Placed, ...], Len(0, 2 * FULL_BOX)]
+Cells = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Len(0, 2 * FULL_BOX)]
+
+
+@dataclass(frozen=True)
+class Setup:
+    players: Annotated[tuple[Name, ...], Len(FEWEST_PLAYERS, MOST_PLAYERS)]  # in turn order; the first starts
+    target: Annotated[int, Interval(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = LOWEST_TARGET
+    rules: HouseRules = RULEBOOK
+    box: Count = FULL_BOX
+    totals: dict[Name, Points] = field(default_factory=dict)  # for a game that is joined half way
+
+
+@dataclass(frozen=True)
+class Play:
+    tiles: Laid
+    overruled: bool = False
+    photo: str | None = None
+    kind: Literal["play"] = "play"
+
+
+@dataclass(frozen=True)
+class TypedPoints:
+    """A play whose tiles the board does not know yet."""
+
+    points: Annotated[int, Interval(ge=0, le=999)]
+    count: Held = 0  # of tiles laid; 0 if nobody said
+    kind: Literal["points"] = "points"
+
+
+@dataclass(frozen=True)
+class Swap:
+    count: Annotated[int, Interval(ge=1, le=HAND)]
+    kind: Literal["swap"] = "swap"
+
+
+@dataclass(frozen=True)
+class Pass:
+    kind: Literal["pass"] = "pass"
+
+
+@dataclass(frozen=True)
+class FixBoard:
+    """Makes the board match the table, for no points."""
+
+    tiles: Laid = ()
+    cleared: Cells = ()
+    catches_up: bool = False
+    photo: str | None = None
+    kind: Literal["board"] = "board"
+
+
+@dataclass(frozen=True)
+class Spare:
+    """Tiles that lie near the board and are no part of the game."""
+
+    tiles: Laid
+    kind: Literal["spare"] = "spare"
+
+
+@dataclass(frozen=True)
+class Adjust:
+    player: Name
+    points: Points
+    note: Note = ""
+    kind: Literal["adjust"] = "adjust"
+
+
+@dataclass(frozen=True)
+class GiveTurn:
+    player: Name
+    kind: Literal["give_turn"] = "give_turn"
+
+
+@dataclass(frozen=True)
+class Reseat:
+    """A new seating, in turn order. Whoever is new joins, and whoever is left out leaves."""
+
+    players: Annotated[tuple[Name, ...], Len(FEWEST_PLAYERS, MOST_PLAYERS)]
+    kind: Literal["seats"] = "seats"
+
+
+@dataclass(frozen=True)
+class ChangeRules:
+    rules: HouseRules
+    kind: Literal["rules"] = "rules"
+
+
+@dataclass(frozen=True)
+class Recount:
+    bag: Count
+    hands: dict[Name, Held] = field(default_factory=dict)
+    kind: Literal["recount"] = "recount"
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """How a challenge, or a verdict that the table took back, came out."""
+
+    outcome: Literal["upheld", "corrected", "taken_back"]
+    about: str | None = None  # the entry that was challenged
+    note: Note = ""
+    tiles: Laid = ()
+    photo: str | None = None
+    kind: Literal["dispute"] = "dispute"
+
+
+@dataclass(frozen=True)
+class End:
+    how: Literal["confirmed", "agreed", "abandoned"]
+    kind: Literal["end"] = "end"
+
+
+TurnMove = Play | TypedPoints | Swap | Pass
+Move = TurnMove | FixBoard | Spare | Adjust | GiveTurn | Reseat | ChangeRules | Recount | Dispute | End

@@ -1,0 +1,57 @@
+"""The legal ways to read new tiles as several plays, for when a photo was forgotten."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, product
+
+from companion.game.referee import HouseRules, judge
+from companion.game.tiles import HAND, Cell, Tiles
+
+MOST_PLAYS = 3
+
+
+@dataclass(frozen=True)
+class Split:
+    plays: tuple[Tiles, ...]
+    points: tuple[int, ...]
+
+
+def splits(board: Tiles, new: Tiles, rules: HouseRules, count: int) -> list[Split]:
+    """The ways to lay the new tiles in that many plays. Ways that score alike count once."""
+    distinct: dict[tuple[int, ...], Split] = {}
+    for split in _splits(board, new, rules, count):
+        distinct.setdefault(split.points, split)
+    return list(distinct.values())
+
+
+def fewest_plays(board: Tiles, new: Tiles, rules: HouseRules) -> list[Split]:
+    """The ways to split the new tiles in two, or else in three."""
+    return next(filter(None, (splits(board, new, rules, count) for count in range(2, MOST_PLAYS + 1))), [])
+
+
+def _splits(board: Tiles, new: Tiles, rules: HouseRules, count: int) -> Iterator[Split]:
+    if not count <= len(new) <= count * HAND:
+        return
+    for cells in [frozenset(new)] if count == 1 else _possible_plays(new, rules):
+        first = {cell: new[cell] for cell in cells}
+        verdict = judge(board, first, rules)
+        if verdict.legal and count == 1:
+            yield Split((first,), (verdict.points,))
+        elif verdict.legal:
+            rest = {cell: tile for cell, tile in new.items() if cell not in cells}
+            for later in _splits({**board, **first}, rest, rules, count - 1):
+                yield Split((first, *later.plays), (verdict.points, *later.points))
+
+
+def _possible_plays(new: Tiles, rules: HouseRules) -> list[frozenset[Cell]]:
+    """Longest first, since players lay all that they can."""
+    stretches: list[list[frozenset[Cell]]] = [[], []]
+    for axis, found in enumerate(stretches):
+        for index in {cell[axis] for cell in new}:
+            cells = sorted(cell for cell in new if cell[axis] == index)
+            ends = combinations_with_replacement(range(len(cells)), 2)
+            found.extend(frozenset(cells[first : last + 1]) for first, last in ends)
+    plays = {*stretches[0], *stretches[1]}
+    if rules.forks:
+        plays |= {row | column for row, column in product(*stretches) if row & column}
+    return sorted((play for play in plays if len(play) <= HAND), key=lambda play: (-len(play), sorted(play)))

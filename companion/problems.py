@@ -1,0 +1,14 @@
+"""Things that went wrong in a way that the player can put right."""
+
+
+def N_(text: str) -> str:  # noqa: N802 - the name that gettext's tools look for
+    """Marks a message for translation. The page translates it once it knows the reader's language."""
+    return text
+
+
+class Problem(Exception):  # noqa: N818
+    """A message that names the cause and what to do."""
+
+    def __init__(self, message: str, **values: object) -> None:
+        super().__init__(message % values)
+        self.message, self.values = message, values
