@@ -1,0 +1,85 @@
+"""Batches for the squarer: rough crops of scenes, each with the correction that would square it up."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from companion.vision.crops import SURROUNDINGS, Cropper
+from companion.vision.frames import moved, offsets, rotations, sizes_of, turn_and_stretch
+from datasets import scene_set
+from datasets.drawing import Array
+
+SMALLEST_TILE = 17  # pixels; crops come from the full photo, where tiles are larger than the finder sees them
+TILES_PER_SCENE = 8
+EMPTY_PER_SCENE = 4
+CLEAR = 0.6  # tile sides from every face's centre, past which a crop holds no tile
+
+
+@dataclass(frozen=True)
+class PoseBatch:
+    crops: Array
+    is_tile: Array
+    is_round: Array
+    corrections: Array  # in the order of `companion.vision.squarer`: shift, stretch, turn
+
+
+class PoseBatches:
+    def __init__(self, folder: Path, split: str = "train") -> None:
+        scenes = [scene for scene in scene_set.load(folder, split) if len(scene.frames)]
+        self._scenes = [scene for scene in scenes if np.median(sizes_of(scene.frames)) >= SMALLEST_TILE]
+
+    def batch(self, rng: Generator, scenes: int) -> PoseBatch:
+        parts = [_sample(rng, self._scenes[index]) for index in rng.integers(len(self._scenes), size=scenes)]
+        crops, is_tile, is_round, corrections = (np.concatenate(column) for column in zip(*parts, strict=True))
+        return PoseBatch(crops, is_tile, is_round, corrections.astype(np.float32))
+
+
+def _sample(rng: Generator, scene: scene_set.StoredScene) -> tuple[Array, Array, Array, Array]:
+    photo = scene.photo()[..., rng.permutation(3) if rng.random() < 0.3 else slice(None)]
+    centres = scene.frames[..., 2]
+    # A face that the picture's edge cuts is mostly guesswork, so it is seldom chosen.
+    odds = 0.05 + (np.minimum(centres, len(photo) - centres).min(1) > 0.4 * sizes_of(scene.frames))
+    true = scene.frames[rng.choice(len(odds), TILES_PER_SCENE, p=odds / odds.sum())]
+    true = moved(true, np.diag([1, 1]) if rng.random() < 0.5 else np.diag([-1, 1]))
+    rough = _roughened(rng, true)
+    angles, stretches = turn_and_stretch(np.linalg.inv(rough[..., :2]) @ true[..., :2])
+    shifts = offsets(rough, true[..., 2]).diagonal().T
+    stretch = stretches.reshape(-1, 4)[:, [0, 3, 1]] - (1, 1, 0)
+    corrections = np.column_stack([shifts, stretch, np.cos(4 * angles), np.sin(4 * angles)])
+    empty = _empty_places(rng, photo, scene.frames)
+    crops = Cropper(np.ascontiguousarray(photo)).cut(np.concatenate([rough, empty]), SURROUNDINGS)
+    is_tile = np.arange(len(crops)) < len(rough)
+    return crops, is_tile, is_tile & scene.is_round, np.concatenate([corrections, np.zeros((len(empty), 7))])
+
+
+def _roughened(rng: Generator, frames: Array) -> Array:
+    """Frames as the finder might give them, or as a first correction leaves them."""
+    count = len(frames)
+    slack = rng.choice([0.3, 0.6, 1, 1.5], (count, 1))
+    unskewed = turn_and_stretch(frames[..., :2].swapaxes(1, 2))[1] / sizes_of(frames)[:, None, None]
+    forgetful = (rng.random((count, 1, 1)) < 0.3) * rng.random((count, 1, 1))
+    warps = np.eye(2) + forgetful * (np.linalg.inv(unskewed) - np.eye(2))
+    warps = warps + (rng.normal(0, 0.05, (count, 4)) * slack).reshape(-1, 2, 2)
+    warps *= np.exp(rng.normal(0, 0.08, (count, 1)) * slack)[..., None]
+    angles = np.where(rng.random(count) < 0.3, rng.uniform(0, 6.3, count), rng.normal(0, 0.08, count) * slack[:, 0])
+    warps = warps @ rotations(angles + rng.integers(4, size=count) * np.pi / 2)
+    return moved(frames, warps, np.clip(rng.normal(0, 0.08, (count, 2)) * slack, -0.3, 0.3))
+
+
+def _empty_places(rng: Generator, photo: Array, frames: Array) -> Array:
+    """Cells beside tiles, and the blobs elsewhere that are most like a tile in size."""
+    tries = 4 * EMPTY_PER_SCENE
+    places = frames[rng.integers(len(frames), size=tries)]
+    steps = rotations(rng.integers(4, size=tries) * np.pi / 2)[:, 0] * 1.05
+    places = moved(places, np.eye(2) + rng.normal(0, 0.05, (tries, 2, 2)), steps + rng.normal(0, 0.05, (tries, 2)))
+    side = int(len(photo) * 3 / np.median(sizes_of(frames)))
+    small = cv2.resize(cv2.blur(photo, (5, 5)), (side, side)).astype(np.float32)
+    blobs = np.square(cv2.blur(small, (3, 3)) - cv2.blur(small, (7, 7))).sum(2).ravel().astype(float) + 1
+    rows, cols = np.divmod(rng.choice(side * side, tries // 2, p=blobs / blobs.sum()), side)
+    places[::2, :, 2] = (np.column_stack([cols, rows]) + 0.5) * len(photo) / side
+    clear = np.abs(offsets(frames, places[..., 2])).max(2).min(0) > CLEAR
+    inside = ((places[..., 2] > 0) & (places[..., 2] < len(photo))).all(1)
+    return np.asarray(places[clear & inside][:EMPTY_PER_SCENE])

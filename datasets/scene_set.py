@@ -1,0 +1,73 @@
+"""A folder of labelled scenes, in Ultralytics' format for oriented boxes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+from companion.vision.frames import frames_of
+from datasets.drawing import SQUARE, Array
+from datasets.light import as_jpeg
+from datasets.training import training_scenes
+
+SIZE = 320
+TILE_PIXELS = (13, 88)
+SHARD = 96  # scenes from one seed
+VALIDATION_SEED = 10**6
+
+
+@dataclass(frozen=True)
+class StoredScene:
+    path: Path
+    frames: Array  # exact, with the skew that a box cannot hold
+    is_round: bool
+
+    def photo(self) -> Array:
+        return np.ascontiguousarray(cv2.imread(str(self.path))[..., ::-1])  # type: ignore[index]
+
+
+def build(folder: Path, scenes: int) -> Path:
+    """Write the scenes that the folder lacks, and return its data file."""
+    shards = [("val", VALIDATION_SEED), *(("train", seed) for seed in range(-(-scenes // SHARD)))]
+    missing = [(split, seed) for split, seed in shards if not (folder / "frames" / split / f"{seed}.npz").exists()]
+    if missing:
+        jobs = Parallel(-1, return_as="generator")(delayed(_write_shard)(folder, *shard) for shard in missing)
+        list(tqdm(jobs, "scenes", len(missing), unit_scale=SHARD))
+    data = folder / "data.yaml"
+    data.write_text(f"path: '{folder.resolve()}'\ntrain: images/train\nval: images/val\nnames: [tile]\n")
+    return data
+
+
+def load(folder: Path, split: str) -> list[StoredScene]:
+    scenes = []
+    for path in sorted((folder / "frames" / split).glob("*.npz")):
+        with np.load(path) as shard:
+            for index, is_round in enumerate(shard["round"]):
+                photo = folder / "images" / split / f"{path.stem}-{index}.jpg"
+                scenes.append(StoredScene(photo, shard[f"arr_{index}"], bool(is_round)))
+    return scenes
+
+
+def box_corners(frame: Array, is_round: bool) -> Array:
+    """The rectangle nearest to a face in perspective. A round token's lies along its ellipse."""
+    left, lengths, right = np.linalg.svd(frame[:, :2])
+    axes = left * lengths if is_round else left @ right * np.linalg.norm(frame[:, :2], axis=0)
+    return np.asarray(SQUARE / 2 @ axes.T + frame[:, 2])
+
+
+def _write_shard(folder: Path, split: str, seed: int) -> None:
+    for kind in ("images", "labels", "frames"):
+        (folder / kind / split).mkdir(parents=True, exist_ok=True)
+    frames, rounds = [], []
+    for index, (scene, deck) in zip(range(SHARD), training_scenes(seed, SIZE, TILE_PIXELS), strict=False):
+        frames.append(frames_of(np.array(list(scene.corners.values())).reshape(-1, 4, 2)))
+        rounds.append(deck.is_round)
+        boxes = [(box_corners(frame, deck.is_round) + 0.5) / SIZE for frame in frames[-1]]
+        # Ultralytics refuses corners outside the picture, so a tile at the edge keeps the part inside.
+        lines = ["0 " + " ".join(f"{value:.5f}" for value in box.clip(0, 1).flat) for box in boxes]
+        (folder / "labels" / split / f"{seed}-{index}.txt").write_text("\n".join(lines))
+        (folder / "images" / split / f"{seed}-{index}.jpg").write_bytes(as_jpeg(scene.photo, 55 + index * 7 % 41))
+    np.savez(folder / "frames" / split / f"{seed}.npz", *frames, round=np.array(rounds))

@@ -1,0 +1,73 @@
+"""Scenes for training: any deck, on any table, in any light."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from datasets import layouts
+from datasets.camera import Camera
+from datasets.decks import DrawnDeck, random_deck
+from datasets.drawing import Array, log_uniform, pick, to_bytes
+from datasets.light import random_light
+from datasets.scenes import Scene, Table, render
+from datasets.surfaces import random_surface
+
+TRAINING = 1  # the first word of every training seed; games for tests and benchmarks start with another
+
+
+def training_scenes(seed: int, size: int, tile_pixels: tuple[float, float]) -> Iterator[tuple[Scene, DrawnDeck]]:
+    """Endless square scenes. Decks and surfaces are slow to draw, so each serves a few."""
+    rng = np.random.default_rng([TRAINING, seed])
+    while True:
+        decks, surfaces = [random_deck(rng) for _ in range(3)], [random_surface(rng) for _ in range(2)]
+        for index in range(6):
+            deck, scale = decks[index % 3], log_uniform(rng, *tile_pixels)
+            table = _random_table(rng, deck, surfaces[index % 2], size / scale)
+            aim = pick(rng, table.pieces) if table.pieces else None
+            target = rng.normal((aim.x / 2, aim.y / 2) if aim else 0, size / scale / 8, 2)
+            camera = Camera(
+                size, size, scale,
+                distance=max(size / scale * rng.uniform(1.1, 3), 6),
+                target=(target[0], target[1]),
+                tilt=pick(rng, [rng.uniform(0, 20), rng.uniform(10, 45), rng.uniform(25, 60)]),
+                side=pick(rng, [rng.uniform(0, 360), rng.uniform(0, 360), rng.normal(0, 4)]),
+                roll=rng.normal(0, 10),
+            )  # fmt: skip
+            yield render(rng, table, camera, random_light(rng)), deck
+
+
+def _random_table(rng: Generator, deck: DrawnDeck, surface: Array, span: float) -> Table:
+    most = int(np.clip(span**2 * 0.5, 4, 70))
+    kind = pick(rng, ["board"] * 10 + ["opening"] * 3 + ["spread"] * 3 + ["heap"] * 2 + ["bare"])
+    pieces = []
+    if kind in ("board", "opening"):
+        laying = layouts.Laying(rng, deck)
+        cells = layouts.board_cells(rng, int(rng.integers(most // 3, most) if kind == "board" else rng.integers(1, 6)))
+        # Lines of one colour or one expression hide seams best.
+        colour, expression = layouts.any_face(rng)
+        for row, col in cells:
+            free, other = layouts.any_face(rng)
+            face = ((colour + row) % 6, other) if rng.random() < 0.6 else (free, (expression + col) % 6)
+            pieces.append(laying.piece(row, col, face))
+    elif kind == "spread":
+        pieces = layouts.spread(rng, [layouts.any_face(rng) for _ in range(min(most, 48))])
+    elif kind == "heap":
+        pieces = layouts.spares(rng, np.zeros(2), min(most, 30), [], room=1.2)
+    for _ in range(rng.integers(3) * (kind != "bare")):
+        at = rng.uniform(-span / 2, span / 2, 2)
+        if rng.random() < 0.6:
+            pieces += layouts.spares(rng, at, int(rng.integers(1, 5)), pieces)
+        else:
+            rack = layouts.rack(rng, at, rng.uniform(0, 6.3))
+            pieces += [p for p in rack if all(np.hypot(p.x - q.x, p.y - q.y) > 1.8 for q in pieces)]
+    if rng.random() < 0.08:
+        # A table of the tiles' own colour leaves only seams and shadows to go by.
+        edge = deck.picture(0, 0)[10, 20, :3].astype(np.float32)
+        surface = to_bytes(edge * rng.uniform(0.9, 1.03) + (surface - surface.mean((0, 1), np.float32)) * 0.1)
+    return Table(
+        deck, surface, pieces,
+        surface_angle=pick(rng, [0, rng.uniform(0, 6.3)]),
+        things=[(int(rng.integers(2**31)), rng.uniform(-span / 2, span / 2, 2)) for _ in range(rng.integers(4))],
+        hand=rng.uniform(-span / 2, span / 2, 2) if rng.random() < 0.1 else None,
+    )  # fmt: skip

@@ -1,0 +1,36 @@
+"""Train one network and export it. Run again after a stop to go on from the checkpoint."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import torch
+
+from models import finder, fitting, reader, squarer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m models", description=__doc__)
+    parser.add_argument("network", choices=["finder", "squarer", "reader"])
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="the folder for the ONNX file")
+    parser.add_argument("--scenes", type=int, default=16000, help="for the finder and the squarer")
+    parser.add_argument("--decks", type=int, default=5000, help="for the reader")
+    parser.add_argument("--epochs", type=int, default=10, help="for the finder")
+    parser.add_argument("--steps", type=int, default=16000, help="for the squarer and the reader")
+    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    cv2.setNumThreads(0)
+    out = options.out / f"{options.network}.onnx"
+    if options.network == "finder":
+        finder.export(finder.train(options.work, options.scenes, options.epochs), out)
+    elif options.network == "squarer":
+        fitting.export(squarer.train(options.work, options.scenes, options.steps), out)
+    else:
+        fitting.export(reader.train(options.work, options.decks, options.steps), out)
+    print(f"Wrote {out}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""Train the YOLO tile finder with ultralytics, and export it."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from ultralytics import YOLO
+from ultralytics.models.yolo.obb import OBBTrainer
+
+from datasets import scene_set
+from models.fitting import fast_math, strip_metadata
+
+DEFINITION = Path(__file__).with_name("finder-obb.yaml")
+RECIPE = {
+    "imgsz": scene_set.SIZE, "batch": 16, "nbs": 16, "optimizer": "AdamW", "lr0": 0.003, "lrf": 0.02, "cos_lr": True,
+    "warmup_epochs": 0.2, "warmup_bias_lr": 0.0, "weight_decay": 0.01, "cls": 1.5,
+    # The distance loss depends on which side of a square is called its top. The other losses do not.
+    "dfl": 0.0,
+    # The generator supplies the variety; cheap flips and hue shifts keep later epochs fresh.
+    "mosaic": 0.0, "scale": 0.15, "translate": 0.03, "fliplr": 0.5, "flipud": 0.5, "bgr": 0.3, "hsv_h": 0.1,
+    "hsv_s": 0.3, "hsv_v": 0.25, "amp": False, "plots": False, "val": False, "deterministic": False, "seed": 0,
+}  # fmt: skip
+
+
+class Trainer(OBBTrainer):
+    """Runs the network, but not the loss, in the processor's fastest format."""
+
+    def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
+        batch = super().preprocess_batch(batch)
+        batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
+        return batch
+
+    def _model_train(self) -> None:
+        super()._model_train()  # type: ignore[no-untyped-call]
+        model: Any = self.model
+
+        def forward(batch: dict[str, Any]) -> Any:
+            with fast_math():
+                found = model.predict(batch["img"])
+            return model.loss(batch, {name: part if name == "feats" else part.float() for name, part in found.items()})
+
+        model.forward = forward
+
+
+def train(work: Path, scenes: int, epochs: int) -> Path:
+    """Train, or go on from the last whole epoch. Returns the weights."""
+    last, threads = work / "finder" / "weights" / "last.pt", torch.get_num_threads()
+    if last.exists() and YOLO(last).ckpt["epoch"] < 0:
+        return last
+    data = scene_set.build(work / "scenes", scenes)
+    model = YOLO(last if last.exists() else DEFINITION, task="obb")
+    # Ultralytics would leave one core idle.
+    model.add_callback("on_train_start", lambda _: torch.set_num_threads(threads))
+    if last.exists():
+        model.train(Trainer, resume=True)
+    else:
+        model.train(Trainer, data=data, epochs=epochs, project=work.resolve(), name="finder", exist_ok=True, **RECIPE)
+    return last
+
+
+def export(weights: Path, out: Path) -> None:
+    shutil.move(YOLO(weights).export(format="onnx", dynamic=True, opset=17, imgsz=scene_set.SIZE), out)
+    strip_metadata(out)

@@ -1,0 +1,91 @@
+"""What the small networks share: their build, the training loop, and export."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from tqdm import trange
+from ultralytics.nn.modules import Conv
+
+from companion.vision.crops import CROP
+from datasets.training import TRAINING
+
+CHECKPOINT_STEPS = 250
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def fast_math() -> AbstractContextManager[object]:
+    """bfloat16, where the hardware has it: emulated, it is slower than float32."""
+    native = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=native)
+
+
+class CropNet(nn.Module):
+    """A stack of YOLO's convolution blocks over RGB crops, each first brought to one contrast."""
+
+    def __init__(self, layers: list[tuple[int, int]], hidden: int, outputs: int) -> None:
+        super().__init__()
+        blocks, width, side = [], 3, CROP
+        for channels, stride in layers:
+            blocks.append(Conv(width, channels, 3, stride, act=nn.ReLU()))
+            width, side = channels, side // stride
+        self.body = nn.Sequential(*blocks, Conv(width, hidden, side, p=0, act=nn.ReLU()), nn.Flatten())
+        self.head = nn.Linear(hidden, outputs)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        pixels = crops.float().permute(0, 3, 1, 2)
+        pixels = pixels - pixels.mean((2, 3), keepdim=True)
+        pixels = pixels / (pixels.square().mean((1, 2, 3), keepdim=True) + 16).sqrt()
+        with fast_math() if self.training else torch.autocast(DEVICE, enabled=False):
+            features = self.body(pixels)
+        return torch.as_tensor(self.head(features.float()))
+
+
+def fit(net: CropNet, losses: Callable[[Generator], dict[str, Tensor]], steps: int, checkpoint: Path) -> None:
+    """Train, or go on from the checkpoint. Each step's batch depends on its number alone."""
+    net.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    optimiser, first = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE)
+        net.load_state_dict(saved["net"])
+        optimiser.load_state_dict(saved["optimiser"])
+        first = saved["step"]
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    progress = trange(first, steps, initial=first, total=steps, desc=checkpoint.stem, mininterval=2)
+    recent: dict[str, float] = {}
+    for step in progress:
+        optimiser.param_groups[0]["lr"] = 0.003 * min((step + 1) / 100, 1, 1.6 * (1 - step / steps))
+        parts = losses(np.random.default_rng([TRAINING, 7, step]))
+        optimiser.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        recent = {name: 0.98 * recent.get(name, part.item()) + 0.02 * part.item() for name, part in parts.items()}
+        progress.set_postfix(recent, refresh=False)
+        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            partial = checkpoint.with_suffix(".partial")
+            torch.save({"net": net.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, partial)
+            partial.replace(checkpoint)
+
+
+def export(net: CropNet, out: Path) -> None:
+    example = torch.zeros(2, CROP, CROP, 3, dtype=torch.uint8)
+    torch.onnx.export(
+        net.cpu().eval(), (example,), out, input_names=["crops"], dynamic_axes={"crops": {0: "count"}},
+        opset_version=17, dynamo=False,
+    )  # fmt: skip
+    strip_metadata(out)
+
+
+def strip_metadata(path: Path) -> None:
+    """Exporters note the date and the trainer's folders, which have no place in a shipped file."""
+    model = onnx.load(path)
+    del model.metadata_props[:]
+    for node in model.graph.node:
+        node.doc_string = ""
+        del node.metadata_props[:]
+    onnx.save(model, path)
