@@ -12,3 +12,15 @@ class Problem(Exception):  # noqa: N818
     def __init__(self, message: str, **values: object) -> None:
         super().__init__(message % values)
         self.message, self.values = message, values
+
+
+class NotFound(Problem):
+    pass
+
+
+class Outdated(Problem):
+    """Another phone changed the match first."""
+
+
+class CannotStore(Problem):
+    """The data folder is full, read-only or unusable."""

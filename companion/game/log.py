@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from companion.game.match import Entry, Match
-from companion.game.moves import Move, Setup
+from companion.game.moves import Dispute, Move, Setup
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Event:
 
     changes: tuple[Change, ...] = ()
 
+    @property
+    def can_be_undone(self) -> bool:
+        """A dispute changes no score, so undo passes over it and it stays on record."""
+        return any(not isinstance(change.move, Dispute) for change in self.changes)
+
 
 UNDO = Event()
 
@@ -32,9 +38,13 @@ def standing(events: Sequence[Event]) -> list[tuple[int, Event]]:
     for number, event in enumerate(events, 1):
         if event.changes:
             kept.append((number, event))
-        elif kept:
-            kept.pop()
+        elif undoable := [pair for pair in kept if pair[1].can_be_undone]:
+            kept.remove(undoable[-1])
     return kept
+
+
+def can_undo(events: Sequence[Event]) -> bool:
+    return any(event.can_be_undone for _, event in standing(events))
 
 
 def moves_of(events: Sequence[Event]) -> list[tuple[str, Move]]:
@@ -52,6 +62,11 @@ def moves_of(events: Sequence[Event]) -> list[tuple[str, Move]]:
 
 def replay(setup: Setup, events: Sequence[Event]) -> Match:
     return Match(setup, moves_of(events))
+
+
+def before_entry(setup: Setup, played: Sequence[tuple[str, Move]], entry: str | None) -> Match:
+    """The match as it stood just before an entry, or at its end if there is no such entry."""
+    return Match(setup, takewhile(lambda pair: pair[0] != entry, played))
 
 
 def differences(before: Match, after: Match) -> Iterator[tuple[Entry | None, Entry | None]]:

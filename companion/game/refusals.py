@@ -1,10 +1,9 @@
 """Which changes a match accepts. Replay forgives everything, so this is where mistakes are stopped."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from companion.game import moves
-from companion.game.log import Change, Event, moves_of, standing
+from companion.game.log import Change, Event, before_entry, can_undo, moves_of
 from companion.game.match import Match
 from companion.game.referee import Rule, judge
 from companion.game.tiles import HAND, by_cell
@@ -19,7 +18,7 @@ def check_setup(setup: moves.Setup) -> None:
 
 def check_event(setup: moves.Setup, events: Sequence[Event], event: Event) -> None:
     """Raises a `Problem` unless each change makes sense at its place in the match."""
-    if not event.changes and not standing(events):
+    if not event.changes and not can_undo(events):
         raise Problem(N_("There is nothing to undo."))
     for index, change in enumerate(event.changes):
         so_far = moves_of([*events, Event(event.changes[:index])] if index else events)
@@ -27,7 +26,7 @@ def check_event(setup: moves.Setup, events: Sequence[Event], event: Event) -> No
         if place not in dict(so_far) and (place or not change.move):
             raise Problem(N_("That turn is no longer on the score sheet."))
         if change.move:
-            _check_move(Match(setup, takewhile(lambda pair, place=place: pair[0] != place, so_far)), change)  # type: ignore[misc]
+            _check_move(before_entry(setup, so_far, place), change)
 
 
 def _check_names(names: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
 """The legal ways to read new tiles as several plays, for when a photo was forgotten."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 
 from companion.game.referee import HouseRules, judge
@@ -27,6 +27,13 @@ def splits(board: Tiles, new: Tiles, rules: HouseRules, count: int) -> list[Spli
 def fewest_plays(board: Tiles, new: Tiles, rules: HouseRules) -> list[Split]:
     """The ways to split the new tiles in two, or else in three."""
     return next(filter(None, (splits(board, new, rules, count) for count in range(2, MOST_PLAYS + 1))), [])
+
+
+def straight_part(board: Tiles, new: Tiles, rules: HouseRules) -> Tiles:
+    """The most valuable legal play among the new tiles that turns no corner."""
+    plays = [{cell: new[cell] for cell in cells} for cells in _possible_plays(new, replace(rules, forks=False))]
+    legal = [play for play in plays if judge(board, play, rules).legal]
+    return max(legal, key=lambda play: judge(board, play, rules).points, default={})
 
 
 def _splits(board: Tiles, new: Tiles, rules: HouseRules, count: int) -> Iterator[Split]:

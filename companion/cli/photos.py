@@ -1,0 +1,71 @@
+"""`teach` and `read`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.game.tiles import Tiles, by_cell
+from companion.vision.deck import Legend, open_deck
+from companion.vision.overlay import overlay
+from companion.vision.photo import Photo, as_jpeg, open_photo
+from companion.vision.reading import Reading
+from companion.vision.table import read_table
+
+
+def teach_deck(photos: Sequence[Path], out: Path) -> None:
+    from companion.vision.teaching.lesson import teach
+
+    deck = teach(map(open_photo, photos))
+    out.write_bytes(deck.to_bytes())
+    legend = deck.legend
+    click.echo(f"Wrote {out}: 6 expressions in {', '.join(legend.colours)}. The box holds {legend.box} tiles.")
+    for colour, expression in legend.inferred:
+        click.echo(f"Not in the photo, so drawn from the others: {legend.colours[colour]} {legend.expressions[expression]}")
+
+
+def read_photos(paths: Sequence[Path], deck_path: Path, as_json: bool, overlays: Path | None) -> None:
+    deck = open_deck(deck_path)
+    for path in paths:
+        photo = open_photo(path)
+        reading = read_table(photo, deck)
+        tiles, caption = tile_objects(reading, deck.legend), f"{len(reading.play)} tiles, {len(reading.loose)} loose"
+        if as_json:
+            click.echo(json.dumps({"photo": path.name, "tiles": tiles, "loose": [{"corners": c} for c in reading.loose]}))
+        else:
+            click.echo("\n".join([f"{path.name}: {caption}", *_drawn(tiles)]))
+        save_overlay(overlays, path, photo, reading, {}, deck.legend, caption)
+
+
+def tile_objects(reading: Reading, legend: Legend) -> list[dict[str, Any]]:
+    unsure = {cell for question in reading.questions for cell in question.cells}
+    return [
+        {
+            "row": cell[0],
+            "col": cell[1],
+            "colour": legend.colours[tile.colour],
+            "expression": legend.expressions[tile.expression],
+            "sure": cell not in unsure,
+            "corners": reading.corners(cell),
+        }
+        for cell, tile in by_cell(reading.play).items()
+    ]
+
+
+def save_overlay(
+    folder: Path | None, path: Path, photo: Photo, reading: Reading, board: Tiles, legend: Legend, caption: str
+) -> None:
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{path.stem}.overlay.jpg").write_bytes(as_jpeg(overlay(photo, reading, board, legend, caption), 88))
+
+
+def _drawn(tiles: list[dict[str, Any]]) -> list[str]:
+    if not tiles:
+        return []
+    names = {(t["row"], t["col"]): f"{t['colour']} {t['expression']}{'' if t['sure'] else '?'}" for t in tiles}
+    rows, cols = (range(min(axis), max(axis) + 1) for axis in zip(*names, strict=True))
+    width = max(map(len, names.values())) + 1
+    return ["".join(names.get((row, col), ".").ljust(width) for col in cols).rstrip() for row in rows]

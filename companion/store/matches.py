@@ -1,0 +1,133 @@
+"""Matches on disk. Every change is one transaction: the log, what is pending and the results move together."""
+
+from collections.abc import Callable, Collection
+from dataclasses import astuple, dataclass
+
+from pydantic import TypeAdapter
+
+from companion.desk.sheet import Pending, Sheet
+from companion.game.log import Event
+from companion.game.moves import Setup
+from companion.game.refusals import check_setup
+from companion.game.results import results
+from companion.problems import N_, NotFound, Outdated, Problem
+from companion.store import keys, people, photos
+from companion.store.database import Database, new_id, now
+
+SETUP, EVENT, PENDING = TypeAdapter(Setup), TypeAdapter(Event), TypeAdapter(Pending)
+MOST_EVENTS = 3000  # a long game has under 200
+
+
+@dataclass(frozen=True)
+class KeptMatch:
+    id: str
+    started: str
+    deck: str | None
+    sample: bool
+    key: str
+    code: str
+    revision: int
+    sheet: Sheet
+    names: dict[str, str]  # what each seat's player is called today
+    people: dict[str, str]  # the person in each seat that is not a guest's
+
+
+def create(
+    db: Database,
+    setup: Setup,
+    deck: str | None,
+    guests: Collection[str] = (),
+    sample: bool = False,
+    started: str | None = None,
+    match: str | None = None,
+) -> str:
+    check_setup(setup)
+    match = match or new_id()
+    with db.writing():
+        db.run(
+            "INSERT INTO matches (id, started, deck, sample, key, code, setup) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            match, started or now(), deck, sample, keys.new_key(), keys.new_match_code(db), SETUP.dump_json(setup).decode(),
+        )  # fmt: skip
+        db.run("UPDATE decks SET used = ? WHERE id = ?", now(), deck)
+        save(db, match, Sheet(setup), guests)
+    return match
+
+
+def exists(db: Database, match: str) -> bool:
+    return bool(db.one("SELECT 1 FROM matches WHERE id = ?", match))
+
+
+def stamp(db: Database, match: str) -> str:
+    """Changes whenever anything that the match's pages show does. Phones ask twice a second, so it is one query."""
+    row = db.one("SELECT m.revision, d.revision FROM matches m LEFT JOIN decks d ON d.id = m.deck WHERE m.id = ?", match)
+    return f"{row[0]}.{row[1]}" if row else ""
+
+
+def load(db: Database, match: str) -> KeptMatch:
+    with db.reading():
+        row = db.one("SELECT * FROM matches WHERE id = ?", match)
+        if not row:
+            raise NotFound(N_("There is no such game."))
+        events = db.run("SELECT event FROM events WHERE match = ? ORDER BY number", match)
+        seats = db.run("SELECT s.name, p.name, p.id FROM seats s LEFT JOIN people p ON p.id = s.person WHERE match = ?", match)
+    log = [EVENT.validate_json(event[0]) for event in events]
+    sheet = Sheet(SETUP.validate_json(row["setup"]), log, PENDING.validate_json(row["pending"]))
+    return KeptMatch(
+        match, row["started"], row["deck"], bool(row["sample"]), row["key"], row["code"], row["revision"], sheet,
+        names={seat: today or seat for seat, today, _ in seats},
+        people={seat: person for seat, _, person in seats if person},
+    )  # fmt: skip
+
+
+def already_done(db: Database, match: str, request: str | None) -> bool:
+    return bool(db.one("SELECT 1 FROM requests WHERE match = ? AND id = ?", match, request))
+
+
+def update(
+    db: Database,
+    match: str,
+    change: Callable[[Sheet], None],
+    revision: int | None = None,
+    request: str | None = None,
+    photo: photos.KeptPhoto | None = None,
+    guests: Collection[str] = (),
+) -> None:
+    """Does nothing if the request was seen before, and refuses if the match has moved on from the revision."""
+    with db.writing():
+        if already_done(db, match, request):
+            return
+        kept = load(db, match)
+        if revision is not None and revision != kept.revision:
+            raise Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
+        sheet, before = kept.sheet, kept.sheet.pending.draft
+        if len(sheet.events) >= MOST_EVENTS:
+            raise Problem(N_("This game's record is full. Start a new game from its totals."))
+        change(sheet)
+        if photo and photo.id in _photos_in(sheet):
+            photos.keep(db, match, photo)
+        if request:
+            db.run("INSERT INTO requests VALUES (?, ?)", match, request)
+        save(db, match, sheet, guests)
+    if before and before.photo and before.photo not in _photos_in(sheet):
+        photos.drop(db, match, before.photo)
+
+
+def _photos_in(sheet: Sheet) -> set[str | None]:
+    changes = [change for event in sheet.events for change in event.changes] + list(sheet.pending.proposal)
+    return {getattr(holder, "photo", None) for holder in [sheet.pending.draft, *(change.move for change in changes)]}
+
+
+def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -> None:
+    """Call inside a transaction. Only events past the end of the stored log are written."""
+    stored = db.run("SELECT count(*) FROM events WHERE match = ?", match)[0][0]
+    for number, event in enumerate(sheet.events[stored:], stored + 1):
+        db.run("INSERT INTO events VALUES (?, ?, ?, ?)", match, number, now(), EVENT.dump_json(event).decode())
+    ending = None if sheet.match.needs_confirming else sheet.match.ending
+    pending = PENDING.dump_json(sheet.pending).decode()
+    db.run("UPDATE matches SET revision = revision + 1, ending = ?, pending = ? WHERE id = ?", ending, pending, match)
+    seated = {row["name"]: row["person"] for row in db.run("SELECT name, person FROM seats WHERE match = ?", match)}
+    db.run("DELETE FROM seats WHERE match = ?", match)
+    for result in sorted(results(sheet.match), key=lambda result: result.seat):
+        name = result.name
+        person = seated[name] if name in seated else None if name in guests else people.remember(db, name)
+        db.run("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", match, name, person, *astuple(result)[1:])

@@ -1,0 +1,30 @@
+"""Text as people type and save it."""
+
+import codecs
+import unicodedata
+
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
+
+
+def decoded(data: bytes) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark, or else what Windows saves as ANSI."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def clean_name(typed: str) -> str:
+    """One form for accents, single spaces, and nothing invisible."""
+    words = " ".join(unicodedata.normalize("NFC", typed.translate(INVISIBLE)).split())
+    return "".join(letter for letter in words if unicodedata.category(letter) not in ("Cc", "Cs"))
+
+
+def folded(name: str) -> str:
+    """What is left of a name without its case, accents and spaces."""
+    letters = unicodedata.normalize("NFKD", clean_name(name).casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter) and not letter.isspace())

@@ -1,0 +1,114 @@
+"""The only decoder: any usual photo becomes upright sRGB pixels, no larger than reading needs."""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from companion.problems import N_, Problem
+from companion.vision.crops import Cropper
+from companion.vision.frames import Array
+
+MOST_BYTES = 350 * 2**20  # a 50-megapixel PNG of 16 bits fits
+MOST_MEGAPIXELS = 70
+MOST_JPEG_MEGAPIXELS = 220  # JPEG alone can be decoded at reduced scale
+ENOUGH_PIXELS = 1600  # along the longer side: a board 25 tiles wide still has 48 px a tile
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+ORIENTATION = 0x0112
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.MAX_IMAGE_PIXELS = None  # the limits above take its place
+
+
+@dataclass(frozen=True)
+class Photo:
+    pixels: Array
+    scale: float = 1  # pixels of the original for each of these
+    source: bytes = b""
+
+    @cached_property
+    def cropper(self) -> Cropper:
+        return Cropper(self.pixels)
+
+    @property
+    def size(self) -> Array:
+        return np.array(self.pixels.shape[1::-1])
+
+    def sharper(self) -> "Photo":
+        """The photo at twice the scale, if its source has that much."""
+        return decode(self.source, enough=2 * int(self.size.max()) - 2) if self.scale > 1 else self
+
+
+def open_photo(path: Path | str) -> Photo:
+    with Path(path).open("rb") as file:
+        _check_bytes(file.seek(0, io.SEEK_END), str(path))
+        file.seek(0)
+        return decode(file.read(), str(path))
+
+
+def decode(data: bytes, name: str = "photo", enough: int = ENOUGH_PIXELS) -> Photo:
+    """The type is told from the bytes, never from the name."""
+    _check_bytes(len(data), name)
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            _check_pixels(image, name)
+            longest = max(image.size)
+            image.draft(None, (max(1, image.width * enough // longest), max(1, image.height * enough // longest)))
+            pixels = _as_srgb(image, max(1, max(image.size) // enough))
+    except UnidentifiedImageError:
+        message = N_("%(name)s is not a picture. Use a JPEG, HEIC, AVIF, PNG or WebP photo.")
+        raise Problem(message, name=name) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        raise Problem(N_("%(name)s is damaged or cut short. Take or copy the photo again."), name=name) from None
+    return Photo(pixels, longest / max(pixels.shape[:2]), data)
+
+
+def as_jpeg(pixels: Array, quality: int = 80) -> bytes:
+    """With no EXIF, so no place and no time."""
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _check_bytes(count: int, name: str) -> None:
+    if not count:
+        raise Problem(N_("%(name)s is empty. Take or copy the photo again."), name=name)
+    if count > MOST_BYTES:
+        raise Problem(N_("%(name)s is larger than %(limit)s MB. Send a smaller one."), name=name, limit=MOST_BYTES >> 20)
+
+
+def _check_pixels(image: Image.Image, name: str) -> None:
+    limit = MOST_JPEG_MEGAPIXELS if image.format in ("JPEG", "MPO") else MOST_MEGAPIXELS
+    if image.width * image.height > limit * 10**6:
+        raise Problem(N_("%(name)s has more than %(limit)s megapixels. Send a smaller one."), name=name, limit=limit)
+
+
+def _as_srgb(image: Image.Image, shrink: int) -> Array:
+    image.load()
+    profile = image.info.get("icc_profile")
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    if image.mode not in ("RGB", "CMYK"):
+        image = image.convert("RGB")
+    if shrink > 1:
+        image = image.reduce(shrink)
+    if profile:
+        image = _through_profile(image, profile)
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _through_profile(image: Image.Image, profile: bytes) -> Image.Image:
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if ImageCms.getProfileDescription(source).startswith("sRGB"):
+            return image
+        return ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
+    except (OSError, ImageCms.PyCMSError):
+        # A broken profile costs a little saturation, which is better than refusing the photo.
+        return image

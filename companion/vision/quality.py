@@ -1,0 +1,41 @@
+"""What is wrong with a photo that reads badly, and how to take it again."""
+
+import cv2
+import numpy as np
+
+from companion.problems import N_
+from companion.vision.frames import Array, sizes_of
+from companion.vision.photo import Photo
+from companion.vision.reading import Advice
+
+DARK = 48  # of 255, for the brightest part of the photo
+FAR = 22  # pixels a tile
+SOFT = 0.14  # fine detail as a share of coarse detail; sharp faces give 0.2 or more
+
+ADVICE: dict[Advice, str] = {
+    "dark": N_("The photo is too dark. Switch on a light, or use the flash."),
+    "far": N_("The tiles are too small in the photo. Move closer, so that the board fills it."),
+    "blurred": N_("The photo is blurred. Hold still, tap the board to focus, and take it again."),
+    "cut_off": N_("The board runs off the edge of the photo. Step back, and leave some table all round it."),
+}
+
+
+def flaw(photo: Photo, frames: Array) -> Advice | None:
+    """`frames` are whatever looked like tiles."""
+    if np.percentile(photo.cropper.halved(3).max(2), 99.5) < DARK:
+        return "dark"
+    if not len(frames):
+        return None
+    if np.median(sizes_of(frames)) < FAR:
+        return "far"
+    return "blurred" if sharpness(photo.cropper.cut(frames[:24])) < SOFT else None
+
+
+def sharpness(crops: Array) -> float:
+    """Taken in each crop's softest direction, since a shaken phone blurs only one."""
+    shares = []
+    for crop in crops.astype(np.float32):
+        smooth = cv2.GaussianBlur(crop, (0, 0), 0.7)
+        slopes = [np.diff(smooth, axis=axis) for axis in (0, 1)]
+        shares.append(min(np.diff(s, axis=axis).var() / (s.var() + 1e-3) for axis, s in enumerate(slopes)))
+    return float(np.median(shares))

@@ -1,0 +1,41 @@
+"""What a photo says about a turn, as plain data that can be stored and shown."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.game.tiles import Cell, Placed, Tile
+
+Corners = list[list[float]]  # four points, in pixels of the upright original
+Advice = Literal["dark", "far", "blurred", "cut_off"]
+
+
+@dataclass(frozen=True)
+class Question:
+    about: Literal["face", "old_face", "presence", "missing", "moved", "cut_off"]
+    cells: tuple[Cell, ...]
+    options: tuple[Tile, ...] = ()  # likeliest first
+
+
+@dataclass(frozen=True)
+class Outline:
+    cell: Cell
+    corners: Corners
+
+
+@dataclass(frozen=True)
+class Reading:
+    play: tuple[Placed, ...] = ()  # the best guess at the new tiles
+    fixes: tuple[Placed, ...] = ()  # old tiles that seem to have been recorded wrongly
+    questions: tuple[Question, ...] = ()
+    outlines: tuple[Outline, ...] = ()  # of every cell on or near the board, full or empty
+    loose: tuple[Corners, ...] = ()
+    contradicted: tuple[Cell, ...] = ()  # old tiles that this photo reads otherwise
+    rivals: tuple["Reading", ...] = ()  # other groups that could be the opening, or other fits to the board
+    advice: Advice | None = None
+
+    @property
+    def sure(self) -> bool:
+        return not self.questions and not self.rivals
+
+    def corners(self, cell: Cell) -> Corners:
+        return next((outline.corners for outline in self.outlines if outline.cell == cell), [])

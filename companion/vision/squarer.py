@@ -1,0 +1,36 @@
+"""Turn a rough box into the exact frame of a face, skew included, and judge whether a tile is there at all."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from companion.vision import networks
+from companion.vision.crops import SURROUNDINGS
+from companion.vision.frames import Array, moved, rotations
+from companion.vision.photo import Photo
+
+HOPELESS = 0.02  # tileness below which a crop gets no further pass
+SETTLED = 0.07  # tile sides; after a smaller correction than this, another pass adds nothing
+PASSES = 3
+
+
+class Squared(NamedTuple):
+    frames: Array
+    tileness: Array  # the chance that a tile lies there, face up
+    roundness: Array  # the chance that it is a round token, whose frame has no true angle
+
+
+def square(photo: Photo, rough: Array) -> Squared:
+    frames, chances = rough.copy(), np.zeros((len(rough), 2))
+    unsettled = np.arange(len(frames))
+    for _ in range(PASSES):
+        found = networks.run(networks.SQUARER, photo.cropper.cut(frames[unsettled], SURROUNDINGS))
+        chances[unsettled] = expit(found[:, :2])
+        tileness, roundness = chances[unsettled].T
+        shift, stretch = found[:, 2:4], found[:, [4, 6, 6, 5]].clip(-0.35, 0.35)
+        angles = np.arctan2(found[:, 8], found[:, 7]) / 4 * (roundness < 0.5)
+        frames[unsettled] = moved(frames[unsettled], (np.eye(2) + stretch.reshape(-1, 2, 2)) @ rotations(angles), shift)
+        change = np.abs(np.column_stack([shift, stretch, angles / 2])).max(1)
+        unsettled = unsettled[(tileness > HOPELESS) & (change > SETTLED)]
+    return Squared(frames, *chances.T)

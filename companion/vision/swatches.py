@@ -1,0 +1,59 @@
+"""Measure a tile's colours. Which pixels carry the colour differs from deck to deck, so it is learned."""
+
+import cv2
+import numpy as np
+
+from companion.vision.frames import Array
+
+SIDE = 24  # pixels; coarse enough to forgive a crop that is a little off
+SPOTS = 48  # pixels sampled for each swatch
+FEWEST_SPOTS = 12
+MIDDLE_GREY = 0.45
+
+
+def shrunk(crops: Array, side: int = SIDE) -> Array:
+    return np.array([cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA) for crop in crops], np.uint8).reshape(
+        -1, side, side, 3
+    )
+
+
+def turned(crops: Array, angles: Array) -> Array:
+    """Each crop turned anticlockwise by its angle in degrees."""
+    side = crops.shape[1]
+    result = np.empty_like(crops)
+    for crop, angle, out in zip(crops, angles, result, strict=True):
+        turn = cv2.getRotationMatrix2D(((side - 1) / 2,) * 2, float(angle), 1)
+        out[:] = cv2.warpAffine(crop, turn, (side, side), borderMode=cv2.BORDER_REPLICATE)
+    return result
+
+
+class Swatches:
+    """For each expression, where to sample the tile's own colour, then any pale and dark print that all tiles share."""
+
+    def __init__(self, by_expression: list[Array], is_round: bool) -> None:
+        """Takes each expression's upright crops, in all their colours."""
+        down, across = np.abs(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2) / (SIDE / 2)
+        inside = (np.hypot(down, across) < 0.9 if is_round else down**8 + across**8 < 0.93**8).ravel()
+        spots = [_spots(shrunk(crops).astype(np.float32) / 255, inside) for crops in by_expression]
+        shared = [kind for kind in range(3) if kind == 0 or all(len(found[kind]) >= FEWEST_SPOTS for found in spots)]
+        self._spots = np.array([[_evenly(found[kind]) for kind in shared] for found in spots])
+
+    def measure(self, upright: Array, expressions: Array) -> Array:
+        """An array of tiles x swatches x RGB, from 0 to 1."""
+        pixels = shrunk(upright).reshape(len(upright), SIDE * SIDE, 3)
+        return np.asarray(np.median(pixels[np.arange(len(pixels))[:, None, None], self._spots[expressions]], 2) / 255)
+
+
+def _evenly(spots: Array) -> Array:
+    return np.asarray(spots[np.linspace(0, len(spots) - 1, SPOTS).round().astype(int)])
+
+
+def _spots(crops: Array, inside: Array) -> list[Array]:
+    chroma = crops - crops.mean(3, keepdims=True)
+    # The median, so that one crop with table showing at its edge does not count.
+    spread = np.median(np.linalg.norm(chroma - np.median(chroma, 0), axis=3), 0).astype(np.float32)
+    soft = cv2.blur(spread, (3, 3)).ravel() * inside
+    carrying = np.flatnonzero(soft >= min(0.8 * np.percentile(soft, 98), np.sort(soft)[-FEWEST_SPOTS]))
+    fixed = inside & (spread.ravel() < 0.3 * soft.max()) & (soft < 0.4 * soft.max())
+    pale = np.median(crops.mean(3), 0).ravel() > MIDDLE_GREY * np.percentile(crops.max(3), 95)
+    return [carrying, np.flatnonzero(fixed & pale), np.flatnonzero(fixed & ~pale)]

@@ -1,0 +1,51 @@
+"""Read a table with no match behind it: the board is the largest group of tiles."""
+
+import numpy as np
+
+from companion.game.board import groups
+from companion.game.tiles import Cell, Tiles, as_placed
+from companion.vision.deck import Deck
+from companion.vision.frames import sizes_of
+from companion.vision.grid import REACH, grids
+from companion.vision.photo import Photo
+from companion.vision.questions import Evidence, unclear_tiles
+from companion.vision.reader import reader_for
+from companion.vision.reading import Corners, Outline, Reading
+from companion.vision.sighting import LIKELY, original_corners, sight
+from companion.vision.view import View, second_look, within
+
+
+def read_table(photo: Photo, deck: Deck) -> Reading:
+    """The whole board is given as the reading's play."""
+    reader = reader_for(deck)
+    photo, seen = sight(photo, reader)
+    seen = seen[seen.presence > LIKELY]
+    if not len(seen):
+        return Reading()
+    grid = max(grids(seen.frames, reader.is_round), key=lambda grid: len(groups(grid.rows)[0]))
+    evidence = Evidence.of(second_look(photo, reader, seen, grid), reader, {})
+    board = {cell: evidence.best(cell) for cell in groups(evidence.likely_cells())[0]}
+    return Reading(
+        play=as_placed(board),
+        questions=tuple(unclear_tiles(evidence, {}, board)),
+        outlines=outlines_near(evidence.view, board),
+        loose=loose_tiles(evidence.view, board),
+    )
+
+
+def outlines_near(view: View, tiles: Tiles | set[Cell]) -> tuple[Outline, ...]:
+    cells = sorted(within(tiles, REACH))
+    cells = sorted(set(cells) - view.out_of_sight(cells))
+    return tuple(map(Outline, cells, original_corners(view.photo, view.frames_at(cells))))
+
+
+def loose_tiles(view: View, tiles: Tiles | set[Cell]) -> tuple[Corners, ...]:
+    """Racks, spares and other groups."""
+    frames = view.seen.frames[view.seen.presence > LIKELY]
+    taken = view.frames_at(list(tiles))[..., 2]
+    loose = []
+    for frame, size in zip(frames, sizes_of(frames), strict=True):
+        if (np.linalg.norm(taken - frame[:, 2], axis=1) > size / 2).all():
+            loose.append(frame)
+            taken = np.vstack([taken, frame[:, 2]])
+    return tuple(original_corners(view.photo, np.reshape(loose, (-1, 2, 3))))

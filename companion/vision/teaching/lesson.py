@@ -1,0 +1,70 @@
+"""From photos of tiles laid face up to a deck."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from companion.game.tiles import COPIES, FULL_BOX, TRAITS, Tile
+from companion.problems import N_, Problem
+from companion.vision.deck import PICTURE, Deck, Legend
+from companion.vision.frames import Array, sizes_of
+from companion.vision.photo import Photo
+from companion.vision.quality import ADVICE, flaw
+from companion.vision.reader import ANY_TURN, QUARTER_TURNS
+from companion.vision.sighting import LIKELY, outlines
+from companion.vision.swatches import Swatches
+from companion.vision.teaching.expressions import sort_expressions
+from companion.vision.teaching.mending import redrawn
+from companion.vision.teaching.palette import name_colours, sort_colours, too_few_colours
+
+PAIRS = TRAITS * TRAITS
+MOST_INFERRED = 4
+FEWEST_TILES = 12  # with fewer, there is no telling what is missing
+WHOLE_BOX = 90  # tiles in a photo, from which it is taken to show the whole box
+MOST_PHOTOS = 12
+ODD_SIZE = 1.7  # times larger or smaller than the photo's usual tile
+
+
+def teach(photos: Iterable[Photo]) -> Deck:
+    """Raises a `Problem` that says what is missing."""
+    found = [_tiles_in(photo) for photo in photos]
+    pictures, trust, roundness = (np.concatenate(column) for column in zip(*found, strict=True))
+    if len(pictures) < FEWEST_TILES:
+        message = N_("I found %(count)s tiles. Lay out at least 36, face up: every expression in every colour.")
+        raise Problem(message, count=len(pictures))
+    is_round = bool(np.median(roundness) > LIKELY)
+    expressions, pictures = sort_expressions(pictures, ANY_TURN if is_round else QUARTER_TURNS, trust)
+    pictures, expressions = pictures[expressions >= 0], expressions[expressions >= 0]
+    sampler = Swatches([pictures[expressions == expression] for expression in range(TRAITS)], is_round)
+    swatches = sampler.measure(pictures, expressions)
+    colours, misfits = sort_colours(swatches, expressions)
+    if (count := sum(len(set(expressions[colours == colour])) > 1 for colour in range(TRAITS))) < TRAITS:
+        raise too_few_colours(count)
+    order, names = name_colours(np.array([np.median(swatches[colours == c, 0], 0) for c in range(TRAITS)]))
+    sheet, copies = np.zeros((TRAITS, TRAITS, PICTURE, PICTURE, 3), np.uint8), np.zeros((TRAITS, TRAITS), int)
+    for colour, expression in product(range(TRAITS), repeat=2):
+        rows = np.flatnonzero((colours == order[colour]) & (expressions == expression))
+        copies[colour, expression] = len(rows)
+        if len(rows):
+            sheet[colour, expression] = pictures[rows[misfits[rows].argmin()]]
+    lost = tuple(Tile(int(colour), int(expression)) for colour, expression in np.argwhere(copies == 0))
+    if len(lost) > MOST_INFERRED or ((copies > 0).sum(0) < 3).any():
+        message = N_("I found %(count)s of the 36 different tiles. Add a photo of the rest, or spread them out more.")
+        raise Problem(message, count=PAIRS - len(lost))
+    legend = Legend(names, shape="round" if is_round else "square", inferred=lost)
+    if len(found) == 1 and WHOLE_BOX <= copies.sum() <= FULL_BOX:
+        legend = replace(legend, copies=tuple(map(tuple, copies.clip(0, COPIES).tolist())))
+    return redrawn(Deck(legend, sheet))
+
+
+def _tiles_in(photo: Photo) -> tuple[Array, Array, Array]:
+    photo, found = outlines(photo)
+    kept = found.tileness > 0.3
+    if not kept.any():
+        advice = flaw(photo, found.frames)
+        raise Problem(ADVICE[advice] if advice else N_("No tiles show in this photo. Lay them face up, in good light."))
+    sizes = sizes_of(found.frames)
+    kept &= np.abs(np.log(sizes / np.median(sizes[kept]))) < np.log(ODD_SIZE)
+    return photo.cropper.cut(found.frames[kept], size=PICTURE), found.tileness[kept], found.roundness[kept]

@@ -1,0 +1,72 @@
+"""Changes to a taught deck. Colours and expressions keep their places, so stored matches keep their meaning."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from companion.game.tiles import COPIES, TRAITS, Tile
+from companion.problems import N_, Problem
+from companion.vision.deck import PICTURE, Deck
+from companion.vision.photo import Photo
+from companion.vision.reader import reader_for
+from companion.vision.sighting import LIKELY, likeliest, sight
+from companion.vision.swatches import Swatches, turned
+
+
+def redrawn(deck: Deck) -> Deck:
+    """Draws each inferred tile: the same expression in other colours shows how much colour each pixel takes."""
+    real = np.ones((TRAITS, TRAITS), bool)
+    for tile in deck.legend.inferred:
+        real[tile] = False
+    if min(real.sum(0).min(), real.sum(1).min()) < 2:
+        raise Problem(N_("Too few real tiles are left to draw that one from. Add a photo of it instead."))
+    sampler = Swatches([deck.pictures[real[:, e], e] for e in range(TRAITS)], deck.legend.shape == "round")
+    inks = np.array([
+        np.median(sampler.measure(deck.pictures[c, real[c]], np.flatnonzero(real[c]))[:, 0], 0) * 255
+        for c in range(TRAITS)
+    ])  # fmt: skip
+    pictures = deck.pictures.copy()
+    for colour, expression in deck.legend.inferred:
+        others, their_inks = deck.pictures[real[:, expression], expression], inks[real[:, expression]]
+        spread = their_inks - their_inks.mean(0)
+        share = np.einsum("nyxc,nc->yx", others - others.mean(0), spread) / (np.square(spread).sum() + 1)
+        drawn = others.mean(0) + share[..., None] * (inks[colour] - their_inks.mean(0))
+        pictures[colour, expression] = drawn.clip(0, 255)
+    return Deck(deck.legend, pictures)
+
+
+def inferring(deck: Deck, tile: Tile) -> Deck:
+    """For a crop that is spoilt, or is no tile."""
+    return redrawn(Deck(replace(deck.legend, inferred=tuple(sorted({*deck.legend.inferred, tile}))), deck.pictures))
+
+
+def swapped(deck: Deck, first: Tile, second: Tile) -> Deck:
+    pictures = deck.pictures.copy()
+    pictures[first], pictures[second] = deck.pictures[second], deck.pictures[first]
+    inferred = tuple({first: second, second: first}.get(tile, tile) for tile in deck.legend.inferred)
+    return redrawn(Deck(replace(deck.legend, inferred=inferred), pictures))
+
+
+def quarter_turned(deck: Deck, expression: int) -> Deck:
+    pictures = deck.pictures.copy()
+    pictures[:, expression] = np.rot90(deck.pictures[:, expression], -1, (1, 2))
+    return Deck(deck.legend, pictures)
+
+
+def with_photo(deck: Deck, photo: Photo, whole_box: bool) -> Deck:
+    """Takes real crops for inferred tiles. A photo of the whole box also counts the copies of each tile."""
+    reader = reader_for(deck)
+    photo, seen = sight(photo, reader)
+    seen = seen[seen.presence > LIKELY]
+    if not len(seen):
+        raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
+    tiles = [likeliest(odds)[0] for odds in seen.odds(reader)]
+    crops = turned(photo.cropper.cut(seen.frames, size=PICTURE), -reader.compare(seen.descriptions)[1])
+    pictures, legend = deck.pictures.copy(), deck.legend
+    for tile in set(legend.inferred) & set(tiles):
+        pictures[tile] = crops[tiles.index(tile)]
+    legend = replace(legend, inferred=tuple(tile for tile in legend.inferred if tile not in tiles))
+    if whole_box:
+        copies = [[min(tiles.count(Tile(c, e)), COPIES) for e in range(TRAITS)] for c in range(TRAITS)]
+        legend = replace(legend, copies=tuple(map(tuple, copies)))
+    return Deck(legend, pictures)

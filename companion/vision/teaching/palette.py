@@ -1,0 +1,91 @@
+"""Sort tiles into six colours, and name the colours by their look."""
+
+import cv2
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.optimize import linear_sum_assignment
+
+from companion.game.tiles import TRAITS
+from companion.problems import N_, Problem
+from companion.vision.colours import costs_in_one_light
+from companion.vision.frames import Array
+
+EVERY_PAIR = 6.0  # the cost that a tile will bear to fill a pair that would otherwise be missing
+DISTINCT = 1.5  # the cost of taking one colour for another, below which they are the same
+MISFIT = 16.0  # the cost above which a tile has none of the colours
+NAMES = {
+    N_("red"): (205, 40, 45), N_("orange"): (235, 125, 35), N_("yellow"): (235, 205, 45), N_("lime"): (150, 195, 55),
+    N_("green"): (45, 150, 70), N_("turquoise"): (50, 195, 185), N_("blue"): (40, 110, 200),
+    N_("purple"): (135, 70, 175), N_("pink"): (235, 115, 175), N_("brown"): (120, 75, 45),
+    N_("white"): (235, 235, 230), N_("grey"): (135, 135, 138), N_("black"): (35, 35, 35),
+}  # fmt: skip
+
+
+def sort_colours(swatches: Array, expressions: Array) -> tuple[Array, Array]:
+    """Each tile's colour (-1 for none of the six), and how ill it fits that colour."""
+    tries = [_settled(palette, swatches, expressions) for palette in _first_palettes(swatches, expressions)]
+    _, labels, palette = min(tries, key=lambda attempt: attempt[0])
+    confusion = costs_in_one_light(palette, palette)
+    confusion -= confusion.diagonal()[:, None]
+    distinct: list[int] = []
+    for colour in np.unique(labels):
+        if all(max(confusion[colour, other], confusion[other, colour]) > DISTINCT for other in distinct):
+            distinct.append(colour)
+    if len(distinct) < TRAITS:
+        raise too_few_colours(len(distinct))
+    misfits = costs_in_one_light(palette, swatches)[np.arange(len(labels)), labels]
+    return np.where(misfits < MISFIT, labels, -1), misfits
+
+
+def too_few_colours(count: int) -> Problem:
+    message = N_("I found %(count)s colours, and a deck has 6. Lay out every colour, in even light.")
+    return Problem(message, count=count)
+
+
+def name_colours(colours: Array) -> tuple[list[int], tuple[str, ...]]:
+    """The colours in rainbow order, and a different name for each."""
+    # A photo's exposure is arbitrary, but some ink in a box is always bright.
+    seen, named = _hsv(colours * 0.92 / colours.max())[:, None], _hsv(np.array(list(NAMES.values())) / 255)
+    hue = np.abs((seen[..., 0] - named[:, 0] + 180) % 360 - 180) / 40 * np.minimum(seen[..., 1], named[:, 1])
+    greyness = np.minimum(seen[..., 1], 0.35) - np.minimum(named[:, 1], 0.35)
+    gaps = hue**2 + (4 * greyness) ** 2 + np.square(seen[..., 1:] - named[:, 1:]).sum(2)
+    chosen = linear_sum_assignment(gaps)[1]
+    return list(np.argsort(chosen)), tuple(list(NAMES)[index] for index in sorted(chosen))
+
+
+def _hsv(colours: Array) -> Array:
+    return cv2.cvtColor(colours[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0]
+
+
+def _first_palettes(swatches: Array, expressions: Array) -> list[Array]:
+    """Guesses from all the tiles together, and from each expression alone, which holds every colour."""
+    own = swatches[:, 0]
+    features = np.column_stack([own / (own.sum(1, keepdims=True) + 0.1), 0.12 * np.log(own.sum(1) + 0.1)])
+    palettes = []
+    for chosen in [np.ones(len(own), bool), *(expressions == expression for expression in range(TRAITS))]:
+        if chosen.sum() >= TRAITS:
+            labels = fcluster(linkage(features[chosen], "ward"), TRAITS, "maxclust") - 1
+            palettes.append(_medians(swatches[chosen], labels, swatches[:TRAITS]))
+    return palettes
+
+
+def _medians(swatches: Array, labels: Array, fallback: Array) -> Array:
+    return np.stack([np.median(swatches[labels == c], 0) if c in labels else fallback[c] for c in range(TRAITS)])
+
+
+def _settled(palette: Array, swatches: Array, expressions: Array) -> tuple[float, Array, Array]:
+    labels, total = np.full(len(swatches), -1), 0.0
+    for _ in range(8):
+        costs, before = costs_in_one_light(palette, swatches), labels.copy()
+        total = 0.0
+        for expression in np.unique(expressions):
+            rows = np.flatnonzero(expressions == expression)
+            # A column for the first tile of each colour, which is rewarded, then columns for any further tiles.
+            slots = np.column_stack([costs[rows] - EVERY_PAIR, np.repeat(costs[rows].min(1)[:, None], len(rows), 1)])
+            chosen = linear_sum_assignment(slots)[1]
+            labels[rows] = np.where(chosen < TRAITS, chosen, costs[rows].argmin(1))
+            total += slots[np.arange(len(rows)), chosen].sum()
+        if (labels == before).all():
+            break
+        palette = _medians(swatches, labels, palette)
+    return total, labels, palette

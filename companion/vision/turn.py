@@ -1,0 +1,162 @@
+"""Read a turn: which tiles are new since the recorded board, and what is in doubt."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from companion.game.board import groups, neighbours
+from companion.game.referee import RULEBOOK, HouseRules, judge
+from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
+from companion.problems import N_, Problem
+from companion.vision import questions
+from companion.vision.align import MOST_RIVALS, alignments
+from companion.vision.deck import Deck
+from companion.vision.frames import Array
+from companion.vision.grid import REACH, Grid, grids
+from companion.vision.photo import Photo
+from companion.vision.quality import ADVICE, flaw
+from companion.vision.questions import Evidence
+from companion.vision.reader import reader_for
+from companion.vision.reading import Question, Reading
+from companion.vision.sighting import LIKELY, Sighting, likeliest, sight
+from companion.vision.table import loose_tiles, outlines_near
+from companion.vision.view import second_look, within
+
+RECOGNISED = 0.55  # the share of the board's tiles in view that must read as recorded
+ANCHORS = 4  # old tiles that must show, for a part of a board to be placed with trust
+CLOSE_CALL = 1.0  # between the merits of two openings
+
+
+@dataclass(frozen=True)
+class Known:
+    """What is known before the photo is taken."""
+
+    board: Tiles = field(default_factory=dict)
+    rules: HouseRules = RULEBOOK
+    spares: Tiles = field(default_factory=dict)
+    suspects: Collection[Cell] = ()  # old tiles that earlier photos contradicted
+
+
+def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
+    """Raises a `Problem` if the photo does not show the board."""
+    reader = reader_for(deck)
+    photo, everything = sight(photo, reader)
+    seen, outlined = everything[everything.presence > LIKELY], everything.frames[everything.tileness > LIKELY]
+    readings = []
+    if len(seen):
+        found, odds = grids(seen.frames, reader.is_round), seen.odds(reader)
+        if known.board:
+            fits = [fit.grid for fit in alignments(known.board, found, odds, not known.rules.points_only)]
+        else:
+            fits = _openings(photo, seen, found, odds, known.rules)
+        for grid in _distinct(fits, known.board):
+            evidence = Evidence.of(second_look(photo, reader, seen, grid, known.board), reader, known.board)
+            if _recognised(evidence, known):
+                readings.append(_reading(evidence, known))
+    if not readings:
+        raise Problem(ADVICE[advice] if (advice := flaw(photo, outlined)) else _cause(len(seen), len(outlined)))
+    reading = _with_rivals(readings, known)
+    if reading.sure:
+        return reading
+    cut_off = any(question.about == "cut_off" for question in reading.questions)
+    return replace(reading, advice="cut_off" if cut_off else flaw(photo, outlined))
+
+
+def _cause(of_the_deck: int, of_any_deck: int) -> str:
+    if of_the_deck:
+        return N_("This photo does not show the board of this game. Photograph the whole board again.")
+    if of_any_deck > 1:
+        return N_("These tiles are not from this game's deck. Check the deck, or teach it again.")
+    return N_("No tiles show in this photo. Point the camera at the board, from above.")
+
+
+def _openings(photo: Photo, seen: Sighting, found: list[Grid], odds: Array, rules: HouseRules) -> list[Grid]:
+    """The group most like an opening: a legal line, flat, near the middle. Then any that is nearly as good."""
+
+    def merit(grid: Grid) -> float:
+        frames = seen.frames[list(grid.rows.values())]
+        off_centre = np.abs(frames[..., 2].mean(0) / photo.size * 2 - 1).max()
+        long, short = np.linalg.svd(frames[..., :2], compute_uv=False).mean(0)
+        legal = judge({}, {cell: likeliest(odds[row])[0] for cell, row in grid.rows.items()}, rules).legal
+        bulk = len(frames) > HAND  # more than any rack: a game already under way
+        return float(1.2 * legal + 0.8 * (len(frames) > 1) + 3 * bulk - 4 * off_centre - 3 * (1 - short / long))
+
+    ranked = sorted(((merit(grid), grid) for grid in found), key=lambda pair: -pair[0])
+    return [grid for worth, grid in ranked if worth > ranked[0][0] - CLOSE_CALL]
+
+
+def _distinct(fits: list[Grid], board: Tiles) -> list[Grid]:
+    """Fits that take the same tiles for the old ones differ only by a turn of a symmetric board."""
+    kept: dict[frozenset[tuple[int, object]], Grid] = {}
+    for grid in fits:
+        kept.setdefault(frozenset((row, board.get(cell)) for cell, row in grid.rows.items()), grid)
+    return list(kept.values())[:MOST_RIVALS]
+
+
+def _recognised(evidence: Evidence, known: Known) -> bool:
+    board = known.board
+    agreeing = [
+        cell
+        for cell in evidence.likely_cells() & board.keys()
+        if known.rules.points_only or not evidence.contradicts(cell, board[cell])
+    ]
+    in_view = len(board) - len(evidence.view.out_of_sight(board))
+    return len(agreeing) >= max(RECOGNISED * in_view, min(ANCHORS, len(board) * 0.5))
+
+
+def _reading(evidence: Evidence, known: Known) -> Reading:
+    view, board, rules = evidence.view, known.board, known.rules
+    play = {cell: evidence.best(cell) for cell in _new_cells(evidence, known)}
+    asked = [*questions.gone_tiles(evidence, board, play), *questions.open_ends(view, board, play)]
+    fixes = {}
+    if excuse := questions.excuse(evidence, board, play, rules):
+        question, guess = excuse
+        asked.append(question)
+        (play if question.about == "face" else fixes)[question.cells[0]] = guess
+    mended = {**board, **fixes}
+    asked += [q for q in questions.unclear_tiles(evidence, mended, play, rules) if not _spare(evidence, known, q.cells[0])]
+    for cell in sorted(view.askew.keys() & within({**board, **play}, REACH) - board.keys()):
+        if not _spare(evidence, known, cell):
+            asked.append(Question("presence", (cell,), evidence.options(cell)))
+    if not rules.points_only:
+        asked += questions.doubtful_records(evidence, mended, play, rules, known.suspects)
+    table = board.keys() | play.keys()
+    return Reading(
+        play=as_placed(play),
+        fixes=as_placed(fixes),
+        questions=tuple({question.cells: question for question in asked[::-1]}.values())[::-1],
+        outlines=outlines_near(view, table),
+        loose=loose_tiles(view, table),
+        contradicted=tuple(cell for cell, tile in sorted(board.items()) if evidence.contradicts(cell, tile)),
+    )
+
+
+def _new_cells(evidence: Evidence, known: Known) -> set[Cell]:
+    """New tiles within reach of the board or of each other. Those that touch nothing count too."""
+    left = {cell for cell in evidence.likely_cells() - known.board.keys() if not _spare(evidence, known, cell)}
+    new = set() if known.board else groups(left)[0]
+    while more := left & within({*known.board, *new}, REACH) - new:
+        new |= more
+    return new
+
+
+def _spare(evidence: Evidence, known: Known, cell: Cell) -> bool:
+    """A spare may be nudged, but once it is moved up to the board it has been played."""
+    tile = evidence.best(cell)
+    if any(beside in known.board for beside in neighbours(cell)) and cell in evidence.view.rows:
+        return known.spares.get(cell) == tile
+    return any(known.spares.get(near) == tile for near in within([cell], 1))
+
+
+def _with_rivals(readings: list[Reading], known: Known) -> Reading:
+    """Rival fits matter only if they would score differently. A legal one is the better guess."""
+    if not known.board:
+        return replace(readings[0], rivals=tuple(readings[1:]))
+    outcomes: dict[object, Reading] = {}
+    for reading in sorted(readings, key=lambda r: not judge(known.board, by_cell(r.play), known.rules).legal):
+        play = by_cell(reading.play)
+        verdict = judge(known.board, play, known.rules)
+        outcomes.setdefault((tuple(verdict.rules), verdict.points, tuple(sorted(play.values()))), reading)
+    best, *rivals = outcomes.values()
+    return replace(best, rivals=tuple(rivals))

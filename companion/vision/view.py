@@ -1,0 +1,98 @@
+"""One grid of a photo, after a second look at every cell where a tile could have been missed."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from companion.game.board import neighbours
+from companion.game.tiles import Cell
+from companion.vision.frames import Array, corners_of, offsets
+from companion.vision.grid import FLAT, REACH, Grid
+from companion.vision.lattice import Lattice, as_points
+from companion.vision.photo import Photo
+from companion.vision.reader import Reader
+from companion.vision.sighting import LIKELY, MEMBER, Sighting, examine
+from companion.vision.squarer import HOPELESS, square
+
+POSSIBLE = 0.08  # presence below which a cell is taken to be empty
+SHOWING = 0.7  # of a tile's width: a cell is in the photo if this much of its middle is
+
+
+@dataclass(frozen=True)
+class View:
+    photo: Photo
+    seen: Sighting
+    rows: dict[Cell, int]  # the row of the sighting in each cell that may hold a tile
+    lattice: Lattice
+    askew: dict[Cell, int]  # flat tiles near the grid that are not square to it, by their nearest cell
+
+    def frames_at(self, cells: Collection[Cell]) -> Array:
+        """Where each cell's tile lies, or would lie."""
+        frames, found = self.lattice.frames_at(as_points(list(cells))), self.askew | self.rows
+        for index, cell in enumerate(cells):
+            if cell in found:
+                frames[index] = self.seen.frames[found[cell]]
+        return frames
+
+    def out_of_sight(self, cells: Collection[Cell]) -> set[Cell]:
+        inside = _inside(self.photo, self.lattice.frames_at(as_points(list(cells))))
+        return {cell for cell, shows in zip(cells, inside, strict=True) if not shows and cell not in self.rows}
+
+    def beyond_the_edge(self, cells: Collection[Cell]) -> set[Cell]:
+        """Cells of which too little shows to tell that they are empty."""
+        middles = self.lattice.frames_at(as_points(list(cells))) * (0.2, 0.2, 1)
+        return {cell for cell, shows in zip(cells, _inside(self.photo, middles), strict=True) if not shows}
+
+
+def within(cells: Iterable[Cell], reach: int) -> set[Cell]:
+    steps = list(product(range(-reach, reach + 1), repeat=2))
+    return {(row + down, col + right) for row, col in cells for down, right in steps}
+
+
+def second_look(photo: Photo, reader: Reader, seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> View:
+    """Look again, through the lattice, at faces that read badly, cells beside the grid, and cells that should be full."""
+    lattice, rows, likeness = grid.lattice(), dict(grid.rows), seen.likeness.max(1)
+    looked = {cell for cell, row in rows.items() if likeness[row] > MEMBER}
+    solid = [*rows, *expected]
+    while cells := sorted({*solid, *(beside for cell in solid for beside in neighbours(cell))} - looked):
+        looked.update(cells)
+        found, more = _look_at(photo, reader, lattice, cells, {*rows, *expected})
+        first, seen, solid = len(seen), seen + more, []
+        presence = seen.presence
+        for row, cell in enumerate(found, first):
+            if presence[row] > (presence[rows[cell]] if cell in rows else 0 if cell in expected else POSSIBLE):
+                rows[cell] = row
+                solid += [cell] * bool(presence[row] > LIKELY)
+    return View(photo, seen, rows, lattice, _askew(seen, rows, lattice))
+
+
+def _look_at(
+    photo: Photo, reader: Reader, lattice: Lattice, cells: list[Cell], expected: set[Cell]
+) -> tuple[list[Cell], Sighting]:
+    neat = lattice.frames_at(as_points(cells))
+    showing = np.flatnonzero(_inside(photo, neat))
+    cells, neat = [cells[index] for index in showing], neat[showing]
+    squared = square(photo, neat)
+    stayed = np.abs(offsets(neat, squared.frames[..., 2]).diagonal()).max(0) < 0.4
+    promising = np.flatnonzero(stayed & (squared.tileness > HOPELESS))
+    # Where a tile should be, the lattice's own crop gets a hearing too: the squarer can be fooled by glare.
+    due = np.flatnonzero([cell in expected for cell in cells])
+    frames = np.concatenate([squared.frames[promising], neat[due]])
+    tileness = np.concatenate([squared.tileness[promising], squared.tileness[due] * stayed[due]])
+    return [cells[index] for index in np.concatenate([promising, due])], examine(photo, reader, frames, tileness)
+
+
+def _askew(seen: Sighting, rows: dict[Cell, int], lattice: Lattice) -> dict[Cell, int]:
+    others = np.setdiff1d(np.flatnonzero(seen.presence > LIKELY), list(rows.values()))
+    places, _, warped = lattice.misfit(seen.frames[others])
+    clear = np.abs(offsets(seen.frames[list(rows.values())], seen.frames[others, :, 2])).max(2).min(0) > 0.7
+    cells = [(round(row), round(col)) for col, row in places.clip(-1e4, 1e4)]
+    near = within(rows, REACH) - rows.keys()
+    return {c: int(row) for c, row, ok in zip(cells, others, clear & (warped < FLAT), strict=True) if ok and c in near}
+
+
+def _inside(photo: Photo, frames: Array) -> Array:
+    corners = corners_of(frames * (SHOWING, SHOWING, 1))
+    return np.asarray(((corners >= 0) & (corners < photo.size)).all((1, 2)) & (np.linalg.det(frames[..., :2]) > 16))
