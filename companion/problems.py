@@ -24,3 +24,7 @@ class Outdated(Problem):
 
 class CannotStore(Problem):
     """The data folder is full, read-only or unusable."""
+
+
+class Refused(Problem):
+    """The request comes from the wrong place, or its key does not open this."""

@@ -6,7 +6,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.random import Generator
+from tqdm import tqdm
 
+from companion.vision import finder
 from companion.vision.crops import SURROUNDINGS, Cropper
 from companion.vision.frames import moved, offsets, rotations, sizes_of, turn_and_stretch
 from datasets import scene_set
@@ -15,6 +17,7 @@ from datasets.drawing import Array
 SMALLEST_TILE = 17  # pixels; crops come from the full photo, where tiles are larger than the finder sees them
 TILES_PER_SCENE = 8
 EMPTY_PER_SCENE = 4
+DECOY_SCENES = 7000
 CLEAR = 0.6  # tile sides from every face's centre, past which a crop holds no tile
 
 
@@ -27,12 +30,19 @@ class PoseBatch:
 
 
 class PoseBatches:
-    def __init__(self, folder: Path, split: str = "train") -> None:
-        scenes = [scene for scene in scene_set.load(folder, split) if len(scene.frames)]
+    def __init__(self, folder: Path) -> None:
+        scenes = [scene for scene in scene_set.load(folder, "train") if len(scene.frames)]
         self._scenes = [scene for scene in scenes if np.median(sizes_of(scene.frames)) >= SMALLEST_TILE]
+        self._decoys = [
+            (scene, frames)
+            for scene in tqdm(scenes[:DECOY_SCENES], "decoys", mininterval=2)
+            if len(frames := _decoys(scene))
+        ]
 
     def batch(self, rng: Generator, scenes: int) -> PoseBatch:
         parts = [_sample(rng, self._scenes[index]) for index in rng.integers(len(self._scenes), size=scenes)]
+        for index in rng.integers(len(self._decoys), size=scenes // 3) if self._decoys else ():
+            parts.insert(0, _sample_decoys(rng, *self._decoys[index]))
         crops, is_tile, is_round, corrections = (np.concatenate(column) for column in zip(*parts, strict=True))
         return PoseBatch(crops, is_tile, is_round, corrections.astype(np.float32))
 
@@ -43,8 +53,8 @@ def _sample(rng: Generator, scene: scene_set.StoredScene) -> tuple[Array, Array,
     # A face that the picture's edge cuts is mostly guesswork, so it is seldom chosen.
     odds = 0.05 + (np.minimum(centres, len(photo) - centres).min(1) > 0.4 * sizes_of(scene.frames))
     true = scene.frames[rng.choice(len(odds), TILES_PER_SCENE, p=odds / odds.sum())]
-    true = moved(true, np.diag([1, 1]) if rng.random() < 0.5 else np.diag([-1, 1]))
-    rough = _roughened(rng, true)
+    mirror = np.diag([rng.choice([1, -1]), 1])
+    true, rough = moved(true, mirror), moved(_roughened(rng, true), mirror)
     angles, stretches = turn_and_stretch(np.linalg.inv(rough[..., :2]) @ true[..., :2])
     shifts = offsets(rough, true[..., 2]).diagonal().T
     stretch = stretches.reshape(-1, 4)[:, [0, 3, 1]] - (1, 1, 0)
@@ -53,6 +63,22 @@ def _sample(rng: Generator, scene: scene_set.StoredScene) -> tuple[Array, Array,
     crops = Cropper(np.ascontiguousarray(photo)).cut(np.concatenate([rough, empty]), SURROUNDINGS)
     is_tile = np.arange(len(crops)) < len(rough)
     return crops, is_tile, is_tile & scene.is_round, np.concatenate([corrections, np.zeros((len(empty), 7))])
+
+
+def _decoys(scene: scene_set.StoredScene) -> Array:
+    """Flowers, holes and printed squares that the finder half believes in."""
+    frames = finder.boxes(scene.photo(), least=0.03)[0]
+    clear = np.abs(offsets(scene.frames, frames[..., 2])).max(2).min(0) > CLEAR + 0.15
+    size, centres = sizes_of(frames), frames[..., 2]
+    inside = np.minimum(centres, scene_set.SIZE - centres).min(1) > size / 2
+    return np.asarray(frames[clear & inside & (size > SMALLEST_TILE)][:6])
+
+
+def _sample_decoys(rng: Generator, scene: scene_set.StoredScene, frames: Array) -> tuple[Array, Array, Array, Array]:
+    chosen = frames[rng.integers(len(frames), size=EMPTY_PER_SCENE)]
+    warps = rotations(rng.integers(4, size=len(chosen)) * np.pi / 2) + rng.normal(0, 0.07, (len(chosen), 2, 2))
+    crops = Cropper(scene.photo()).cut(moved(chosen, warps, rng.normal(0, 0.04, (len(chosen), 2))), SURROUNDINGS)
+    return crops, np.zeros(len(crops), bool), np.zeros(len(crops), bool), np.zeros((len(crops), 7))
 
 
 def _roughened(rng: Generator, frames: Array) -> Array:

@@ -8,8 +8,22 @@ import numpy as np
 from numpy.random import Generator
 
 from datasets.drawing import (
-    SQUARE, Array, any_colour, arc, clouds, fill, heart, hsv, log_uniform, pick, rosette, star, stroke, to_bytes,
-    turned, write,
+    SQUARE,
+    Array,
+    any_colour,
+    arc,
+    clouds,
+    fill,
+    heart,
+    hsv,
+    log_uniform,
+    pick,
+    rosette,
+    star,
+    stroke,
+    to_bytes,
+    turned,
+    write,
 )  # fmt: skip
 
 SIZE = 768

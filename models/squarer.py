@@ -11,7 +11,7 @@ from datasets import scene_set
 from datasets.pose_batches import PoseBatches
 from models.fitting import DEVICE, CropNet, fit
 
-SCENES_PER_BATCH = 22
+SCENES_PER_BATCH = 19
 BATCH = 224  # fixed, because each new size makes the processor's kernels be planned again
 
 

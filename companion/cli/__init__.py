@@ -2,6 +2,7 @@
 
 import io
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from companion.game.moves import HIGHEST_TARGET, LOWEST_TARGET
 from companion.problems import Problem
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+DAY = click.DateTime(["%Y-%m-%d"])
 FOLDER = click.Path(file_okay=False, path_type=Path)
 photos_argument = click.argument("photos", nargs=-1, required=True, type=FILE)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
@@ -43,17 +46,18 @@ def main() -> None:
 @main.command()
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+@click.option("--allow-host", multiple=True, help="Another name or address by which phones reach this computer.")
 @data_option
-def serve(host: str, port: int, data: Path | None) -> None:
+def serve(host: str, port: int, allow_host: tuple[str, ...], data: Path | None) -> None:
     """Serve the page to phones on this network."""
     from companion.server.serving import serve_forever
 
-    serve_forever(host, port, data)
+    serve_forever(host, port, allow_host, data)
 
 
 @main.command()
 @photos_argument
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The deck file to write.")
+@click.option("--out", required=True, type=NEW_FILE, help="The deck file to write.")
 def teach(photos: tuple[Path, ...], out: Path) -> None:
     """Learn a deck from photos of its tiles, face up."""
     from companion.cli.photos import teach_deck
@@ -95,3 +99,54 @@ def judge(file: str, as_json: bool) -> None:
     from companion.cli.judging import judge_file
 
     judge_file(file, as_json)
+
+
+@main.command()
+@click.argument("report", type=FILE)
+@json_option
+@overlay_option
+def replay(report: Path, as_json: bool, overlay: Path | None) -> None:
+    """Read the photo of a problem report again."""
+    from companion.cli.scoring import replay_report
+
+    replay_report(report, as_json, overlay)
+
+
+@main.command()
+@click.option("--player", help="Only games with this player.")
+@click.option("--since", type=DAY, help="Only games from this day on.")
+@click.option("--until", type=DAY, help="Only games up to this day.")
+@json_option
+@data_option
+def history(
+    player: str | None, since: datetime | None, until: datetime | None, as_json: bool, data: Path | None
+) -> None:
+    """List the games that are kept."""
+    from companion.cli.records import list_history
+
+    list_history(data, player, since, until, as_json)
+
+
+@main.command()
+@click.option("--out", required=True, type=NEW_FILE, help="The file to write.")
+@click.option("--match", help="One game, by its id from `history`.")
+@click.option("--csv", type=click.Choice(["turns", "results"], case_sensitive=False), help="Write a spreadsheet.")
+@click.option(
+    "--separator", type=click.Choice(["comma", "semicolon"], case_sensitive=False), default="comma", show_default=True
+)
+@data_option
+def export(out: Path, match: str | None, csv: str | None, separator: str, data: Path | None) -> None:
+    """Write a backup of everything, one game as JSON, or a spreadsheet."""
+    from companion.cli.records import export
+
+    export(data, out, match, csv, separator)
+
+
+@main.command("import")
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@data_option
+def import_(files: tuple[Path, ...], data: Path | None) -> None:
+    """Add backups or exported games. What is already here is not added again."""
+    from companion.cli.records import import_files
+
+    import_files(data, files)

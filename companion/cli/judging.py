@@ -27,8 +27,12 @@ def judge_file(file: str, as_json: bool) -> None:
             faults = [{"rule": fault.rule, "cells": fault.cells} for fault in verdict.faults]
             click.echo(json.dumps({"legal": verdict.legal, "points": points, "rules": verdict.rules, "faults": faults}))
         else:
-            faults_in_words = "; ".join(f"{fault.rule} at {', '.join(map(str, fault.cells))}" for fault in verdict.faults)
-            click.echo(f"line {line}: " + (f"legal, {points} points" if verdict.legal else f"illegal: {faults_in_words}"))
+            faults_in_words = "; ".join(
+                f"{fault.rule} at {', '.join(map(str, fault.cells))}" for fault in verdict.faults
+            )
+            click.echo(
+                f"line {line}: " + (f"legal, {points} points" if verdict.legal else f"illegal: {faults_in_words}")
+            )
 
 
 def _verdicts(text: str, file: str) -> Iterator[tuple[int, Verdict]]:

@@ -23,7 +23,9 @@ def teach_deck(photos: Sequence[Path], out: Path) -> None:
     legend = deck.legend
     click.echo(f"Wrote {out}: 6 expressions in {', '.join(legend.colours)}. The box holds {legend.box} tiles.")
     for colour, expression in legend.inferred:
-        click.echo(f"Not in the photo, so drawn from the others: {legend.colours[colour]} {legend.expressions[expression]}")
+        click.echo(
+            f"Not in the photo, so drawn from the others: {legend.colours[colour]} {legend.expressions[expression]}"
+        )
 
 
 def read_photos(paths: Sequence[Path], deck_path: Path, as_json: bool, overlays: Path | None) -> None:
@@ -33,7 +35,9 @@ def read_photos(paths: Sequence[Path], deck_path: Path, as_json: bool, overlays:
         reading = read_table(photo, deck)
         tiles, caption = tile_objects(reading, deck.legend), f"{len(reading.play)} tiles, {len(reading.loose)} loose"
         if as_json:
-            click.echo(json.dumps({"photo": path.name, "tiles": tiles, "loose": [{"corners": c} for c in reading.loose]}))
+            click.echo(
+                json.dumps({"photo": path.name, "tiles": tiles, "loose": [{"corners": c} for c in reading.loose]})
+            )
         else:
             click.echo("\n".join([f"{path.name}: {caption}", *_drawn(tiles)]))
         save_overlay(overlays, path, photo, reading, {}, deck.legend, caption)

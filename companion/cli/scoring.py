@@ -1,7 +1,7 @@
 """`score`: a whole game from its photos, going on with the best guess wherever the page would ask."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from companion.cli.photos import save_overlay, tile_objects
+from companion.desk.report import open_report
 from companion.game import moves
 from companion.game.match import Match
 from companion.game.referee import Rule, judge
 from companion.game.refusals import check_setup
 from companion.game.splits import fewest_plays
-from companion.game.tiles import Tiles, as_placed, by_cell
+from companion.game.tiles import Cell, Tiles, as_placed, by_cell
 from companion.problems import Problem
 from companion.text import clean_name
 from companion.vision.deck import Deck, open_deck
@@ -24,8 +25,8 @@ from companion.vision.turn import Known, read_turn
 
 
 class Scorer:
-    def __init__(self, deck: Deck, setup: moves.Setup) -> None:
-        self.deck, self.match = deck, Match(setup)
+    def __init__(self, deck: Deck, setup: moves.Setup, suspects: Collection[Cell] = ()) -> None:
+        self.deck, self.match, self._suspects = deck, Match(setup), suspects
         self._missed_one = False
 
     def score(self, photo: Photo) -> tuple[dict[str, Any], Reading]:
@@ -33,7 +34,7 @@ class Scorer:
         result: dict[str, Any] = {"verdict": "unreadable", "sure": False, "player": match.player, "points": 0}
         result |= {"tiles": [], "rules": [], "questions": []}
         try:
-            reading = read_turn(photo, self.deck, Known(match.board, match.rules))
+            reading = read_turn(photo, self.deck, Known(match.board, match.rules, match.spares, self._suspects))
         except Problem as problem:
             self._missed_one = True
             return {**result, "message": str(problem), **self._standing()}, Reading()
@@ -81,10 +82,22 @@ def score_photos(
     check_setup(setup)
     scorer = Scorer(deck, setup)
     for path in paths:
-        photo, board = open_photo(path), dict(scorer.match.board)
-        result, reading = scorer.score(photo)
-        click.echo(json.dumps({"photo": path.name, **result}) if as_json else f"{path.name}: {_in_words(result)}")
-        save_overlay(overlays, path, photo, reading, board, deck.legend, _in_words(result))
+        _report(scorer, path, open_photo(path), as_json, overlays)
+
+
+def replay_report(path: Path, as_json: bool, overlays: Path | None) -> None:
+    photo, deck, known = open_report(path)
+    scorer = Scorer(deck, moves.Setup(("Player 1", "Player 2"), rules=known.rules), known.suspects)
+    scorer.match.apply(moves.FixBoard(as_placed(known.board)))
+    scorer.match.apply(moves.Spare(as_placed(known.spares)))
+    _report(scorer, path, photo, as_json, overlays)
+
+
+def _report(scorer: Scorer, path: Path, photo: Photo, as_json: bool, overlays: Path | None) -> None:
+    board = dict(scorer.match.board)
+    result, reading = scorer.score(photo)
+    click.echo(json.dumps({"photo": path.name, **result}) if as_json else f"{path.name}: {_in_words(result)}")
+    save_overlay(overlays, path, photo, reading, board, scorer.deck.legend, _in_words(result))
 
 
 def _names(players: str) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from companion.desk.sheet import Draft, Sheet
 from companion.game import moves
-from companion.game.splits import MOST_PLAYS, Split, fewest_plays, splits, straight_part
 from companion.game.referee import judge
+from companion.game.splits import MOST_PLAYS, Split, fewest_plays, splits, straight_part
 from companion.game.tiles import Cell, Tile, Tiles, as_placed
 from companion.problems import N_, Problem
 from companion.vision.reading import Reading
@@ -157,7 +157,9 @@ def keep_straight_part(sheet: Sheet) -> None:
     draft = current(sheet)
     part = straight_part(sheet.match.board, draft.play, sheet.match.rules)
     rest = as_placed({cell: tile for cell, tile in draft.play.items() if cell not in part})
-    sheet.add(moves.Play(as_placed(part), photo=draft.photo), moves.Dispute("taken_back", tiles=rest, photo=draft.photo))
+    sheet.add(
+        moves.Play(as_placed(part), photo=draft.photo), moves.Dispute("taken_back", tiles=rest, photo=draft.photo)
+    )
     sheet.pending.draft = None
 
 
@@ -187,7 +189,9 @@ def catch_up(sheet: Sheet, latest: Collection[Cell]) -> None:
     older = {cell: tile for cell, tile in draft.play.items() if cell not in latest}
     sheet.add(moves.FixBoard(as_placed(older), catches_up=True, photo=draft.photo))
     play = {cell: tile for cell, tile in draft.play.items() if cell in latest}
-    sheet.pending.draft = Draft(Reading(as_placed(play), outlines=draft.reading.outlines), draft.photo) if play else None
+    sheet.pending.draft = (
+        Draft(Reading(as_placed(play), outlines=draft.reading.outlines), draft.photo) if play else None
+    )
     sheet.pending.notice = None if play else "caught_up"
     settle(sheet)
 

@@ -80,3 +80,8 @@ class Sheet:
     @property
     def can_undo(self) -> bool:
         return bool(self.pending.draft or self.pending.proposal) or log.can_undo(self.events)
+
+    @property
+    def corrected(self) -> set[str]:
+        """The entries that were changed, or put in afterwards."""
+        return {entry for entry, change in log.named_changes(self.events) if change.entry or change.before}

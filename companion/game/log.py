@@ -47,16 +47,21 @@ def can_undo(events: Sequence[Event]) -> bool:
     return any(event.can_be_undone for _, event in standing(events))
 
 
-def moves_of(events: Sequence[Event]) -> list[tuple[str, Move]]:
-    """The moves in the order of play. An entry is named after the change that added it."""
-    order: list[str] = []
-    moves: dict[str, Move | None] = {}
+def named_changes(events: Sequence[Event]) -> Iterator[tuple[str, Change]]:
+    """Each standing change, with its entry. An entry is named after the change that added it."""
     for number, event in standing(events):
         for index, change in enumerate(event.changes):
-            entry = change.entry or f"{number}.{index}"
-            if not change.entry:
-                order.insert(order.index(change.before) if change.before in moves else len(order), entry)
-            moves[entry] = change.move
+            yield change.entry or f"{number}.{index}", change
+
+
+def moves_of(events: Sequence[Event]) -> list[tuple[str, Move]]:
+    """The moves in the order of play."""
+    order: list[str] = []
+    moves: dict[str, Move | None] = {}
+    for entry, change in named_changes(events):
+        if not change.entry:
+            order.insert(order.index(change.before) if change.before in order else len(order), entry)
+        moves[entry] = change.move
     return [(entry, move) for entry in order if (move := moves[entry])]
 
 

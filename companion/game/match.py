@@ -58,6 +58,10 @@ class Match:
             self.apply(move, entry)
 
     @property
+    def starter(self) -> str | None:
+        return next((entry.player for entry in self.entries if entry.is_turn), self.opener)
+
+    @property
     def went_out(self) -> str | None:
         return None if self.bag else next((name for name in self.seats if not self.hands[name]), None)
 

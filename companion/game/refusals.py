@@ -7,7 +7,7 @@ from companion.game.log import Change, Event, before_entry, can_undo, moves_of
 from companion.game.match import Match
 from companion.game.referee import Rule, judge
 from companion.game.tiles import HAND, by_cell
-from companion.problems import Problem, N_
+from companion.problems import N_, Problem
 
 
 def check_setup(setup: moves.Setup) -> None:

@@ -110,17 +110,23 @@ class Database:
             if name == "SQLITE_ERROR":
                 raise
             if name == "SQLITE_FULL" or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-                message = N_("The disk that holds %(folder)s is full, so this was not saved. Free some space and try again.")
+                message = N_(
+                    "The disk that holds %(folder)s is full, so this was not saved. Free some space and try again."
+                )
             elif name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
                 message = N_("The database in %(folder)s is damaged. Move it aside, and import a backup.")
             else:
-                message = N_("Nothing can be saved in %(folder)s: it is read-only or out of reach. Fix that, or choose another folder with --data.")
+                message = N_(
+                    "%(folder)s is read-only or out of reach. Fix that, or choose another folder with --data."
+                )
             raise CannotStore(message, folder=self.folder) from error
 
     def _migrate(self) -> None:
         version = self.run("PRAGMA user_version")[0][0]
         if version > len(MIGRATIONS):
-            message = N_("The data in %(folder)s is from a newer FACEGRAM companion, and was left untouched. Update this one.")
+            message = N_(
+                "The data in %(folder)s is from a newer FACEGRAM companion, and was left untouched. Update this one."
+            )
             raise CannotStore(message, folder=self.folder)
         self.run("PRAGMA journal_mode = WAL")
         if 0 < version < len(MIGRATIONS):

@@ -32,6 +32,10 @@ def add(db: Database, deck: Deck, name: str, deck_id: str | None = None) -> str:
     return deck_id
 
 
+def exists(db: Database, deck_id: str) -> bool:
+    return bool(db.one("SELECT 1 FROM decks WHERE id = ?", deck_id))
+
+
 def load(db: Database, deck_id: str) -> KeptDeck:
     row = db.one("SELECT name, revision FROM decks WHERE id = ?", deck_id)
     if not row:
@@ -54,7 +58,12 @@ def change(db: Database, deck_id: str, edit: Callable[[Deck], Deck], name: str |
     with db.writing():
         kept = load(db, deck_id)
         file = edit(kept.deck).to_bytes()
-        db.run("UPDATE decks SET file = ?, name = ?, revision = revision + 1 WHERE id = ?", file, name or kept.name, deck_id)
+        db.run(
+            "UPDATE decks SET file = ?, name = ?, revision = revision + 1 WHERE id = ?",
+            file,
+            name or kept.name,
+            deck_id,
+        )
 
 
 def hide(db: Database, deck_id: str) -> None:

@@ -40,7 +40,9 @@ def change_owner(db: Database) -> tuple[str, str]:
 def change_match(db: Database, match: str) -> str:
     with db.writing():
         code = new_match_code(db)
-        db.run("UPDATE matches SET key = ?, code = ?, revision = revision + 1 WHERE id = ?", key := new_key(), code, match)
+        db.run(
+            "UPDATE matches SET key = ?, code = ?, revision = revision + 1 WHERE id = ?", key := new_key(), code, match
+        )
     return key
 
 

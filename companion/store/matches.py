@@ -24,6 +24,7 @@ class KeptMatch:
     started: str
     deck: str | None
     sample: bool
+    binned: bool
     key: str
     code: str
     revision: int
@@ -46,7 +47,8 @@ def create(
     with db.writing():
         db.run(
             "INSERT INTO matches (id, started, deck, sample, key, code, setup) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            match, started or now(), deck, sample, keys.new_key(), keys.new_match_code(db), SETUP.dump_json(setup).decode(),
+            match, started or now(), deck, sample, keys.new_key(), keys.new_match_code(db),
+            SETUP.dump_json(setup).decode(),
         )  # fmt: skip
         db.run("UPDATE decks SET used = ? WHERE id = ?", now(), deck)
         save(db, match, Sheet(setup), guests)
@@ -59,7 +61,9 @@ def exists(db: Database, match: str) -> bool:
 
 def stamp(db: Database, match: str) -> str:
     """Changes whenever anything that the match's pages show does. Phones ask twice a second, so it is one query."""
-    row = db.one("SELECT m.revision, d.revision FROM matches m LEFT JOIN decks d ON d.id = m.deck WHERE m.id = ?", match)
+    row = db.one(
+        "SELECT m.revision, d.revision FROM matches m LEFT JOIN decks d ON d.id = m.deck WHERE m.id = ?", match
+    )
     return f"{row[0]}.{row[1]}" if row else ""
 
 
@@ -69,11 +73,14 @@ def load(db: Database, match: str) -> KeptMatch:
         if not row:
             raise NotFound(N_("There is no such game."))
         events = db.run("SELECT event FROM events WHERE match = ? ORDER BY number", match)
-        seats = db.run("SELECT s.name, p.name, p.id FROM seats s LEFT JOIN people p ON p.id = s.person WHERE match = ?", match)
+        seats = db.run(
+            "SELECT s.name, p.name, p.id FROM seats s LEFT JOIN people p ON p.id = s.person WHERE match = ?", match
+        )
     log = [EVENT.validate_json(event[0]) for event in events]
     sheet = Sheet(SETUP.validate_json(row["setup"]), log, PENDING.validate_json(row["pending"]))
     return KeptMatch(
-        match, row["started"], row["deck"], bool(row["sample"]), row["key"], row["code"], row["revision"], sheet,
+        match, row["started"], row["deck"], bool(row["sample"]), bool(row["binned"]),
+        row["key"], row["code"], row["revision"], sheet,
         names={seat: today or seat for seat, today, _ in seats},
         people={seat: person for seat, _, person in seats if person},
     )  # fmt: skip
@@ -131,3 +138,14 @@ def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -
         name = result.name
         person = seated[name] if name in seated else None if name in guests else people.remember(db, name)
         db.run("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", match, name, person, *astuple(result)[1:])
+
+
+def under_way(db: Database, most: int) -> list[str]:
+    """The newest first."""
+    sql = "SELECT id FROM matches INDEXED BY open_matches WHERE ending IS NULL AND binned = 0 AND NOT sample"
+    return [row["id"] for row in db.run(f"{sql} ORDER BY started DESC LIMIT ?", most)]
+
+
+def deck_of(db: Database, match: str) -> str | None:
+    row = db.one("SELECT deck FROM matches WHERE id = ?", match)
+    return row["deck"] if row else None

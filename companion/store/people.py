@@ -25,10 +25,10 @@ def load(db: Database, person: str) -> Person:
     return Person(*row)
 
 
-def remember(db: Database, name: str) -> str:
-    """The person of exactly that name, new if need be. Whether Jose is José is for the players to say."""
-    row = db.one("SELECT id FROM people WHERE name = ?", name)
-    person = row["id"] if row else new_id()
+def remember(db: Database, name: str, known_as: str | None = None) -> str:
+    """The person of that id or exact name, new if need be. Whether Jose is José is for the players to say."""
+    row = db.one("SELECT id FROM people WHERE id = ?", known_as) or db.one("SELECT id FROM people WHERE name = ?", name)
+    person = row["id"] if row else known_as or new_id()
     db.run("INSERT INTO people VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET seen = excluded.seen", person, name, now())
     return str(person)
 
@@ -51,7 +51,9 @@ def rename(db: Database, person: str, typed: str) -> None:
 def merge(db: Database, person: str, into: str) -> None:
     with db.writing():
         one, other = load(db, person), load(db, into)
-        met = db.one("SELECT 1 FROM seats a JOIN seats b USING (match) WHERE a.person = ? AND b.person = ?", person, into)
+        met = db.one(
+            "SELECT 1 FROM seats a JOIN seats b USING (match) WHERE a.person = ? AND b.person = ?", person, into
+        )
         if met or one == other:
             message = N_("%(one)s and %(other)s played in the same game, so they cannot be one person.")
             raise Problem(message, one=one.name, other=other.name)

@@ -49,7 +49,9 @@ def cropped(photo: Photo, reading: Reading, board: Collection[Cell]) -> KeptPhot
     (left, top), (right, bottom) = np.clip(ends, 0, photo.size).astype(int).tolist()
     pixels = photo.pixels[top:bottom, left:right]
     zoom = min(1, TILE_PIXELS / side, LONGEST / max(pixels.shape))
-    while len(jpeg := as_jpeg(cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), 72)) > MOST_BYTES:
+    while (
+        len(jpeg := as_jpeg(cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), 72)) > MOST_BYTES
+    ):
         zoom *= 0.95 * (MOST_BYTES / len(jpeg)) ** 0.5
     box = left * photo.scale, top * photo.scale, (right - left) * photo.scale, (bottom - top) * photo.scale
     return KeptPhoto(new_id(), jpeg, Layout(box, reading.outlines))
@@ -61,7 +63,13 @@ def path(db: Database, match: str, photo: str) -> Path:
 
 def keep(db: Database, match: str, photo: KeptPhoto) -> None:
     db.write_file(path(db, match, photo.id), photo.jpeg)
-    db.run("INSERT INTO photos VALUES (?, ?, ?, ?)", match, photo.id, len(photo.jpeg), LAYOUT.dump_json(photo.layout).decode())
+    db.run(
+        "INSERT INTO photos VALUES (?, ?, ?, ?)",
+        match,
+        photo.id,
+        len(photo.jpeg),
+        LAYOUT.dump_json(photo.layout).decode(),
+    )
 
 
 def set_outlines(db: Database, match: str, photo: str, outlines: tuple[Outline, ...]) -> None:

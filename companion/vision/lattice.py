@@ -17,7 +17,9 @@ class Lattice:
         """The frames must already be turned to agree with the rows and columns. The pitch is in tile sides."""
         self._anchors, self._pitch = as_points(cells), pitch
         middle, origin, unit = self._anchors.mean(0), frames[..., 2].mean(0), sizes_of(frames).mean()
-        source = np.concatenate([self._anchors, (self._anchors[:, None] + TILE_CORNERS / pitch).reshape(-1, 2)]) - middle
+        source = (
+            np.concatenate([self._anchors, (self._anchors[:, None] + TILE_CORNERS / pitch).reshape(-1, 2)]) - middle
+        )
         target = (np.concatenate([frames[..., 2], corners_of(frames).reshape(-1, 2)]) - origin) / unit
         weights = np.where(np.arange(len(source)) < len(cells), 1, CORNER_WEIGHT)[:, None]
         ones = np.column_stack([source, np.ones(len(source))])

@@ -70,14 +70,18 @@ def decode(data: bytes, name: str = "photo", enough: int = ENOUGH_PIXELS) -> Pho
 
 def as_jpeg(pixels: Array, quality: int = 80) -> bytes:
     """With no EXIF, so no place and no time."""
-    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
+        1
+    ].tobytes()
 
 
 def _check_bytes(count: int, name: str) -> None:
     if not count:
         raise Problem(N_("%(name)s is empty. Take or copy the photo again."), name=name)
     if count > MOST_BYTES:
-        raise Problem(N_("%(name)s is larger than %(limit)s MB. Send a smaller one."), name=name, limit=MOST_BYTES >> 20)
+        raise Problem(
+            N_("%(name)s is larger than %(limit)s MB. Send a smaller one."), name=name, limit=MOST_BYTES >> 20
+        )
 
 
 def _check_pixels(image: Image.Image, name: str) -> None:

@@ -63,11 +63,19 @@ class Detection:
 def outlines(photo: Photo) -> tuple[Photo, Squared]:
     """Where tiles of any deck lie, and the photo at the scale that they were found in."""
     rough, scores = finder.find(photo)
-    if photo.scale > 1 and (scores > finder.CLEAR).any() and np.median(sizes_of(rough[scores > finder.CLEAR])) < TOO_COARSE:
+    if (
+        photo.scale > 1
+        and (scores > finder.CLEAR).any()
+        and np.median(sizes_of(rough[scores > finder.CLEAR])) < TOO_COARSE
+    ):
         coarse, photo = photo, photo.sharper()
         rough = rough * coarse.scale / photo.scale
     squared = square(photo, rough)
-    kept = [row for row in finder.best_of_each(squared.frames, squared.tileness + scores) if squared.tileness[row] > HOPELESS]
+    kept = [
+        row
+        for row in finder.best_of_each(squared.frames, squared.tileness + scores)
+        if squared.tileness[row] > HOPELESS
+    ]
     return photo, Squared(*(column[kept] for column in squared))
 
 
@@ -97,7 +105,9 @@ def detect(photo: Photo, deck: Deck) -> list[Detection]:
     photo, seen = sight(photo, reader)
     seen = seen[seen.presence > LIKELY]
     found = []
-    for corners, odds, presence in zip(original_corners(photo, seen.frames), seen.odds(reader), seen.presence, strict=True):
+    for corners, odds, presence in zip(
+        original_corners(photo, seen.frames), seen.odds(reader), seen.presence, strict=True
+    ):
         colour, expression = likeliest(odds)[0]
         names = deck.legend.colours[colour], deck.legend.expressions[expression]
         found.append(Detection(corners, *names, float(odds.max() * presence)))

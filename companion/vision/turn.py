@@ -115,7 +115,9 @@ def _reading(evidence: Evidence, known: Known) -> Reading:
         asked.append(question)
         (play if question.about == "face" else fixes)[question.cells[0]] = guess
     mended = {**board, **fixes}
-    asked += [q for q in questions.unclear_tiles(evidence, mended, play, rules) if not _spare(evidence, known, q.cells[0])]
+    asked += [
+        q for q in questions.unclear_tiles(evidence, mended, play, rules) if not _spare(evidence, known, q.cells[0])
+    ]
     for cell in sorted(view.askew.keys() & within({**board, **play}, REACH) - board.keys()):
         if not _spare(evidence, known, cell):
             asked.append(Question("presence", (cell,), evidence.options(cell)))

@@ -52,7 +52,7 @@ def within(cells: Iterable[Cell], reach: int) -> set[Cell]:
 
 
 def second_look(photo: Photo, reader: Reader, seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> View:
-    """Look again, through the lattice, at faces that read badly, cells beside the grid, and cells that should be full."""
+    """Look again through the lattice: at faces that read badly, beside the grid, and where tiles should be."""
     lattice, rows, likeness = grid.lattice(), dict(grid.rows), seen.likeness.max(1)
     looked = {cell for cell, row in rows.items() if likeness[row] > MEMBER}
     solid = [*rows, *expected]

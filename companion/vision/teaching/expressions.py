@@ -77,7 +77,9 @@ def _too_few(count: int) -> Problem:
 
 def _way_up(alike: Array, angles: Array) -> int:
     """A face is its own mirror image, and only its mouth crosses the middle. This matters for display alone."""
-    edges = np.mean([np.abs(cv2.Laplacian(cv2.blur(crop, (3, 3)), cv2.CV_32F)).sum(2) for crop in shrunk(alike, CROP)], 0)
+    edges = np.mean(
+        [np.abs(cv2.Laplacian(cv2.blur(crop, (3, 3)), cv2.CV_32F)).sum(2) for crop in shrunk(alike, CROP)], 0
+    )
     views = turned(np.repeat(cv2.blur(edges, (3, 3))[None], len(angles), 0), angles)[:, 9:-9, 9:-9]
     half = views.shape[1] // 2
     lopsided = np.abs(views - views[..., ::-1]).mean((1, 2))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,9 +28,20 @@ MOST_PHOTOS = 12
 ODD_SIZE = 1.7  # times larger or smaller than the photo's usual tile
 
 
+class Samples(NamedTuple):
+    """What one photo gives."""
+
+    pictures: Array
+    tileness: Array
+    roundness: Array
+
+
 def teach(photos: Iterable[Photo]) -> Deck:
     """Raises a `Problem` that says what is missing."""
-    found = [_tiles_in(photo) for photo in photos]
+    return sort_samples([samples_in(photo) for photo in photos])
+
+
+def sort_samples(found: list[Samples]) -> Deck:
     pictures, trust, roundness = (np.concatenate(column) for column in zip(*found, strict=True))
     if len(pictures) < FEWEST_TILES:
         message = N_("I found %(count)s tiles. Lay out at least 36, face up: every expression in every colour.")
@@ -59,7 +71,7 @@ def teach(photos: Iterable[Photo]) -> Deck:
     return redrawn(Deck(legend, sheet))
 
 
-def _tiles_in(photo: Photo) -> tuple[Array, Array, Array]:
+def samples_in(photo: Photo) -> Samples:
     photo, found = outlines(photo)
     kept = found.tileness > 0.3
     if not kept.any():
@@ -67,4 +79,4 @@ def _tiles_in(photo: Photo) -> tuple[Array, Array, Array]:
         raise Problem(ADVICE[advice] if advice else N_("No tiles show in this photo. Lay them face up, in good light."))
     sizes = sizes_of(found.frames)
     kept &= np.abs(np.log(sizes / np.median(sizes[kept]))) < np.log(ODD_SIZE)
-    return photo.cropper.cut(found.frames[kept], size=PICTURE), found.tileness[kept], found.roundness[kept]
+    return Samples(photo.cropper.cut(found.frames[kept], size=PICTURE), found.tileness[kept], found.roundness[kept])

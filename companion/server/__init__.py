@@ -1,0 +1,1 @@
+"""The page and its JSON routes. Routes parse, call one function, and render."""

@@ -1,0 +1,1 @@
+"""A blueprint for each area of the page."""

@@ -1,0 +1,159 @@
+"""Teaching, reviewing and keeping decks."""
+
+import io
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from annotated_types import Len
+from flask import Blueprint, Response, abort, g, jsonify, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter
+from werkzeug.utils import secure_filename
+
+from companion.game.moves import LONGEST_NAME, Name
+from companion.game.tiles import TRAITS, Tile, Trait
+from companion.problems import N_, Problem
+from companion.server import words
+from companion.server.guards import opens_with
+from companion.server.house import Lesson, db, house
+from companion.server.language import _
+from companion.server.pictures import Art
+from companion.server.replies import file_name, in_words, sent, takes_up_to
+from companion.server.sample import sample_deck
+from companion.store import decks, matches
+from companion.store.database import new_id
+from companion.text import clean_name
+from companion.vision import deck as deck_files
+from companion.vision import photo as photo_files
+from companion.vision.deck import Deck, Names
+from companion.vision.teaching import mending
+from companion.vision.teaching.lesson import MOST_PHOTOS, samples_in, sort_samples
+
+routes = Blueprint("decks", __name__)
+
+
+@dataclass(frozen=True)
+class Edit:
+    name: Name | None = None
+    colours: Names | None = None
+    expressions: Names | None = None
+    swap: Annotated[tuple[Tile, ...], Len(2, 2)] | None = None
+    redraw: Tile | None = None
+    turn: Trait | None = None
+    full_box: bool = False
+
+    def apply(self, deck: Deck) -> Deck:
+        if self.swap:
+            deck = mending.swapped(deck, *self.swap)
+        if self.redraw:
+            deck = mending.inferring(deck, self.redraw)
+        if self.turn is not None:
+            deck = mending.quarter_turned(deck, self.turn)
+        old = deck.legend
+        # A name that comes back as it was shown stays as it was, and so stays translated.
+        colours = _renamed(old.colours, [words.colour(name) for name in old.colours], self.colours)
+        expressions = _renamed(old.expressions, [words.expression(name) for name in old.expressions], self.expressions)
+        copies = deck_files.Legend.copies if self.full_box else old.copies
+        return Deck(replace(old, colours=colours, expressions=expressions, copies=copies), deck.pictures)
+
+
+EDIT = TypeAdapter(Edit)
+
+
+def _renamed(names: Names, shown: list[str], typed: Names | None) -> Names:
+    cleaned = map(clean_name, typed or shown)
+    return tuple(name if new in ("", was) else new for name, was, new in zip(names, shown, cleaned, strict=True))
+
+
+@routes.get("/decks")
+def listed() -> str:
+    return render_template("decks/list.html", arts=[Art(kept) for kept in decks.listed(db())])
+
+
+@routes.get("/decks/new")
+def teach() -> str:
+    name = request.args.get("lesson") or new_id()
+    with house().memory:
+        lesson = house().lessons.get(name)
+    return render_template("decks/teach.html", name=name, lesson=lesson, art=Art(sample_deck(db())))
+
+
+@routes.post("/api/decks/teach")
+@takes_up_to(photo_files.MOST_BYTES)
+def teach_from_photo() -> ResponseReturnValue:
+    name, data = request.args.get("lesson") or new_id(), request.get_data()
+    with house().memory:
+        lesson = house().lessons.setdefault(name, Lesson())
+    with house().vision:
+        if len(lesson.samples) >= MOST_PHOTOS:
+            raise Problem(N_("That is too many photos for one deck. Start again, with every tile in one photo."))
+        lesson.samples.append(samples_in(photo_files.decode(data, file_name())))
+        try:
+            deck = sort_samples(lesson.samples)
+        except Problem as problem:
+            lesson.missing = problem.with_traceback(None)
+            return jsonify(id=None, lesson=name, missing=in_words(problem), next=url_for("decks.teach", lesson=name))
+    with house().memory:
+        house().lessons.pop(name, None)
+    return _kept(deck, _("Deck %(number)s", number=len(decks.listed(db())) + 1))
+
+
+@routes.post("/api/decks/import")
+@takes_up_to(deck_files.MOST_BYTES)
+def import_deck() -> ResponseReturnValue:
+    deck = Deck.from_bytes(request.get_data(), file_name())
+    return _kept(deck, clean_name(file_name().rsplit(".", 1)[0])[:LONGEST_NAME] or "FACEGRAM")
+
+
+def _kept(deck: Deck, name: str) -> ResponseReturnValue:
+    deck_id = decks.add(db(), deck, name)
+    return jsonify(id=deck_id, next=url_for("decks.review", deck=deck_id))
+
+
+@routes.get("/decks/<deck>")
+def review(deck: str) -> str:
+    return render_template("decks/review.html", art=Art(decks.load(db(), deck)))
+
+
+@routes.get("/decks/<deck>/fix/<int(max=5):colour>-<int(max=5):expression>")
+def fix(deck: str, colour: int, expression: int) -> str:
+    return render_template("decks/fix.html", art=Art(decks.load(db(), deck)), tile=Tile(colour, expression))
+
+
+@routes.post("/api/decks/<deck>")
+def edit(deck: str) -> ResponseReturnValue:
+    form = sent(EDIT)
+    decks.change(db(), deck, form.apply, clean_name(form.name or ""))
+    return jsonify(id=deck, next=url_for("decks.review", deck=deck))
+
+
+@routes.post("/api/decks/<deck>/photo")
+@takes_up_to(photo_files.MOST_BYTES)
+def add_photo(deck: str) -> ResponseReturnValue:
+    data, whole_box = request.get_data(), request.args.get("whole_box") == "1"
+    with house().vision:
+        mended = mending.with_photo(decks.load(db(), deck).deck, photo_files.decode(data, file_name()), whole_box)
+    decks.change(db(), deck, lambda _old: mended)
+    return jsonify(id=deck, box=mended.legend.box)
+
+
+@routes.post("/api/decks/<deck>/remove")
+def remove(deck: str) -> ResponseReturnValue:
+    decks.hide(db(), deck)
+    return jsonify(next=url_for("decks.listed"))
+
+
+@routes.get("/decks/<deck>/file")
+def export(deck: str) -> Response:
+    kept = decks.load(db(), deck)
+    name = f"{secure_filename(kept.name) or 'facegram'}.deck"
+    return send_file(io.BytesIO(kept.deck.to_bytes()), "application/zip", as_attachment=True, download_name=name)
+
+
+@routes.get(f"/decks/<deck>/tiles/<int(max={TRAITS - 1}):colour>-<int(max={TRAITS - 1}):expression>.jpg")
+@opens_with("any")
+def tile(deck: str, colour: int, expression: int) -> Response:
+    if not (g.is_owner or deck == decks.SAMPLE or any(matches.deck_of(db(), match) == deck for match in g.matches)):
+        abort(403)
+    jpeg = photo_files.as_jpeg(decks.load(db(), deck).deck.pictures[colour, expression], 90)
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=31536000, immutable"})

@@ -1,0 +1,122 @@
+"""The JSON routes of a match."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, request
+from pydantic import TypeAdapter
+
+from companion.desk import drafts
+from companion.desk.actions import Action, Pick, perform
+from companion.desk.sheet import Sheet
+from companion.game.tiles import as_placed
+from companion.problems import N_, Outdated, Problem
+from companion.server.guards import opens_with
+from companion.server.house import db, house
+from companion.server.replies import file_name, request_id, sent, takes_up_to
+from companion.server.sample import next_photo
+from companion.server.table_view import TableView
+from companion.store import decks, matches, photos
+from companion.vision.photo import MOST_BYTES, decode
+from companion.vision.turn import read_turn
+
+routes = Blueprint("match_api", __name__, url_prefix="/api/matches/<match>")
+ACTION: TypeAdapter[Action] = TypeAdapter(Action)
+
+
+@routes.get("")
+@opens_with("table")
+def state(match: str) -> Response:
+    t = TableView(match)
+    reply = jsonify(
+        id=match,
+        revision=t.kept.revision,
+        screen=t.screen,
+        players=t.match.seats,
+        names=t.kept.names,
+        player=t.match.player,
+        totals=t.match.totals,
+        bag=t.match.bag,
+        board=as_placed(t.match.board),
+        colours=t.legend.colours,
+        expressions=t.legend.expressions,
+        ending=t.match.ending,
+        winners=t.match.winners,
+        entries=[
+            {"id": e.id, "move": asdict(e.move), "player": e.player, "points": e.points, "rules": e.verdict.rules}
+            for e in t.match.entries
+        ],
+        draft=_draft(t.sheet),
+    )
+    reply.set_etag(f"{t.kept.revision}.{t.art.kept.revision}")
+    reply.make_conditional(request)
+    return reply
+
+
+def _draft(sheet: Sheet) -> dict[str, Any] | None:
+    if not (draft := sheet.pending.draft):
+        return None
+    questions = [asdict(question) for question in draft.reading.questions]
+    return {
+        "tiles": draft.reading.play,
+        "points": sheet.verdict.points,
+        "rules": sheet.verdict.rules,
+        "questions": questions,
+    }
+
+
+@routes.post("/actions")
+@opens_with("table")
+def act(match: str) -> Response:
+    action = sent(ACTION)
+
+    def change(sheet: Sheet) -> None:
+        draft = sheet.pending.draft
+        perform(sheet, action)
+        if isinstance(action, Pick) and action.action == "choose" and action.index and draft and draft.photo:
+            photos.set_outlines(db(), match, draft.photo, draft.reading.rivals[action.index - 1].outlines)
+
+    guests = request.args.getlist("guest")
+    matches.update(db(), match, change, request.args.get("revision", type=int), request_id(), guests=guests)
+    return state(match)
+
+
+@routes.post("/photo")
+@opens_with("table")
+@takes_up_to(MOST_BYTES)
+def photo(match: str) -> Response:
+    take_photo(match, request.get_data(cache=False), file_name(), request_id())
+    return state(match)
+
+
+@routes.post("/sample-photo")
+@opens_with("table")
+def sample_photo(match: str) -> Response:
+    if not matches.already_done(db(), match, request_id()):
+        kept = matches.load(db(), match)
+        if not kept.sample or not (path := next_photo(kept.sheet.match)):
+            raise Problem(N_("The sample game has no more photos."))
+        take_photo(match, path.read_bytes(), path.name, request_id())
+    return state(match)
+
+
+def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
+    """The board is read under the same lock as the photo, so a second photo of one turn finds nothing new."""
+    with house().vision:
+        if matches.already_done(db(), match, request):
+            return
+        kept = matches.load(db(), match)
+        if not kept.deck:
+            raise Problem(N_("This game has no deck, so photos cannot be read. Teach a deck, then start a new game."))
+        known, picture = drafts.known(kept.sheet), decode(data, name)
+        with house().memory:
+            house().originals[match] = data, known
+        reading = read_turn(picture, decks.load(db(), kept.deck).deck, known)
+        cropped = photos.cropped(picture, reading, known.board)
+
+        def change(sheet: Sheet) -> None:
+            if sheet.match.board != known.board:
+                raise Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
+            drafts.take_reading(sheet, reading, cropped.id)
+
+        matches.update(db(), match, change, request=request, photo=cropped)

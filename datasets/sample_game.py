@@ -1,0 +1,73 @@
+"""Draw the sample game that ships with the page. Run as `python -m datasets.sample_game`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from companion.assets import WEB
+from companion.game.referee import judge
+from companion.game.tiles import Cell, Placed, Tile, by_cell
+from companion.vision.deck import PICTURE, Deck, Legend
+from datasets.decks import INKS, DrawnDeck, random_deck
+from datasets.drawing import hsv, rounded_square
+from datasets.faces import Expression
+from datasets.games import Turn
+from datasets.light import Light, as_jpeg
+from datasets.photographer import Photographer
+from datasets.surfaces import wood
+
+SEED = 2
+LOOK, TABLE = 6, 0  # seeds that give friendly faces on white card, and pale wood
+COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
+FACES = [
+    Expression("dot", "none", "smile"),
+    Expression("dot", "sad", "frown", "tear"),
+    Expression("glaring", "angry", "zigzag"),
+    Expression("wide", "raised", "gape"),
+    Expression("shut", "none", "oh"),
+    Expression("wink", "none", "grin"),
+]
+# Row, column, colour and expression. The fifth play repeats a tile, and the seventh earns FACE EXTRA POINTS.
+PLAYS = [
+    [(0, 0, 2, 0), (0, 1, 2, 1), (0, 2, 2, 2)],
+    [(1, 0, 4, 0), (2, 0, 0, 0)],
+    [(-1, 2, 3, 2), (1, 2, 5, 2), (2, 2, 1, 2)],
+    [(0, 3, 2, 3), (0, 4, 2, 4)],
+    [(-1, 0, 4, 0)],
+    [(2, -1, 0, 5), (2, -2, 0, 3)],
+    [(0, 5, 2, 5), (1, 5, 3, 5), (2, 5, 4, 5)],
+    [(-1, 4, 5, 4), (-2, 4, 1, 4)],
+]
+
+
+def sample_deck(look: int = LOOK) -> DrawnDeck:
+    deck = random_deck(np.random.default_rng([SEED, look]), style="head", faces=FACES)
+    colours = {name: hsv(*INKS[name]) * 0.9 + 22 for name in COLOURS}
+    return replace(deck, colours=colours, outline=rounded_square(0.12), is_round=False, thickness=0.06, gloss=0.2)
+
+
+def sample_turns() -> list[Turn]:
+    board: dict[Cell, Tile] = {}
+    turns = []
+    for placed in PLAYS:
+        play = by_cell(Placed(*tile) for tile in placed)
+        turns.append(Turn(board, play, judge(board, play)))
+        board = board | play if turns[-1].verdict.legal else board
+    return turns
+
+
+def write(folder: Path) -> None:
+    rng, deck = np.random.default_rng(SEED), sample_deck()
+    folder.mkdir(exist_ok=True)
+    pictures = np.array([[deck.picture(c, e, PICTURE)[..., :3] for e in range(6)] for c in range(6)])
+    (folder / "tiles.deck").write_bytes(Deck(Legend(COLOURS), pictures).to_bytes())
+    photographer = Photographer(rng, deck, wood(np.random.default_rng(TABLE)), (1280, 960))
+    for number, turn in enumerate(sample_turns(), 1):
+        tilt, side = rng.uniform(10, 32), rng.normal(0, 25)
+        scene = photographer.photo({**turn.board, **turn.play}, Light(warmth=0.1, noise=1), tilt, side, clutter=True)
+        (folder / f"turn-{number}.jpg").write_bytes(as_jpeg(scene.photo, 75))
+
+
+if __name__ == "__main__":
+    write(WEB / "sample")

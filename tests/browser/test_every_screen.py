@@ -1,0 +1,111 @@
+"""Every screen, in both languages and both themes, at the narrowest width. Set SCREENSHOTS to a folder to keep them."""
+
+import os
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from datasets.games import FACES
+from datasets.light import as_jpeg
+from tests.support import kitchen
+from tests.support.kitchen import shot, smudged
+
+# The cells of a board are left out: they reach 44 px by zooming.
+SMALL_TARGETS = """() => [...document.querySelectorAll('button, a, select, summary, input')]
+  .filter((one) => !one.closest('svg') && one.checkVisibility())
+  .filter((one) => {
+    const box = (one.closest('.check') ?? one).getBoundingClientRect();
+    return Math.min(box.width, box.height) < 43.9;
+  })
+  .map((one) => one.outerHTML)"""
+
+
+def screens(site):
+    """The name and address of each screen, once the site is ready to show it."""
+    yield "decks-none", "/decks"
+    yield "history-none", "/history"
+    deck, match = site.deck(), site.start()
+    table = f"/matches/{match}"
+    yield "start", table
+    site.photo(match, shot("r0 r1 r2\n..\n..\n..\n..\nb3 b4", tilt=5))
+    yield "rivals", table
+    site.act(match, "discard")
+    site.lay(match, "R0 R1 R2")
+    for drawing in ("r0 r1 r2\nb0\ng0", "r0 r1 r2\nb0\ng0 g3 g4"):
+        site.photo(match, shot(drawing))
+    site.photo(match, shot("r0 r1 r2 r3 r4 r5\nb0\ng0 g3 g4", side=20))
+    yield "result", table
+    board = "r0 r1 r2 r3 r4 r5\nb0 {}\ng0 g3 g4 {}\n{}".format
+    for name, photo in {
+        "illegal": shot(board("", "g3", "")),
+        "forgotten": shot(board(".. .. .. .. y5", "g5", "")),
+        "corner": shot(board("", "g5 g1", ".. .. .. .. g2")),
+        "stray": shot(board("", ".. p1", "")),
+        "question": smudged(board("", "", "y0"), board("", "", "o0")),
+        "missing": shot(board("", "", "y0").replace("r5", "")),
+    }.items():
+        site.photo(match, photo)
+        yield name, table
+        site.act(match, "discard")
+    site.act(match, "place", cell=[3, 0], tile=[2, 0])
+    yield "ready", table
+    site.act(match, "discard")
+    site.act(match, "correct", changes=[{"move": {"kind": "pass"}, "before": "3.0"}])
+    yield "proposal", table
+    site.act(match, "discard")
+    site.move(match, "points", points=30)
+    site.photo(match, shot(board("", "g5", "y0")))
+    yield "catch-up", table
+    site.act(match, "catch_up")
+    for page in ("more", "points", "swap", "seats", "count", "invite", "scoreboard", "turns", "turns/4.0", "cell/0/3"):
+        yield page.replace("/", "-"), f"{table}/{page}"
+    yield "try", f"{table}/try?tiles=4.0.5.0"
+    yield "try-pick", f"{table}/try?pick=4.0"
+    yield "home", "/"
+    site.move(match, "recount", bag=0, hands={"Ana": 0})
+    yield "confirm-end", table
+    site.move(match, "end", how="confirmed")
+    yield "winner", table
+    yield "card", f"{table}/card"
+    names = ["María Fernanda", "Luis", "Abuelita", "José", "Ximena", "Pepe", "Ana", "Guadalupe"]
+    yield "eight-players", f"/matches/{(crowd := site.start(names))}"
+    yield "eight-seats", f"/matches/{crowd}/seats"
+    site.call(f"/api/matches/{crowd}/delete", {})
+    for page in ("new", "rules", "owner", "decks", "decks/new", "check", "history", "history/add", "players", "records", "data"):
+        yield page.replace("/", "-"), f"/{page}"
+    yield "new-past", "/new?past=totals"
+    yield "summary", f"/history/{match}"
+    yield "player", "/players/" + site.db.one("SELECT id FROM people WHERE name = 'Ana'")[0]
+    yield "lesson", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(FACES[:30]), 90))["next"]
+    yield "deck", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(FACES[1:]), 90))["next"]
+    yield "deck-fix", f"/decks/{deck}/fix/1-2"
+    yield "checked", site.call(f"/api/checks?deck={deck}", shot(board("", "g3", "")))["next"]
+    yield "error", "/matches/none"
+
+
+@pytest.mark.parametrize(("locale", "theme"), [("en-GB", "light"), ("es-MX", "dark")])
+def test_every_screen_is_accessible_and_fits(site, new_phone, locale, theme):
+    width = int(os.environ.get("SCREEN_WIDTH", 320))
+    phone, stranger = (new_phone(owner, width, locale=locale, color_scheme=theme) for owner in (True, False))
+    faults = []
+
+    def check(name, page):
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.wait_for_load_state("networkidle" if name == "card" else "load")
+            page.screenshot(path=Path(folder, locale, f"{name}.png"), full_page=True)
+        page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
+        found = Axe().run(page).response["violations"]
+        serious = [v for v in found if v["impact"] in ("serious", "critical")]
+        faults.extend((name, v["id"], v["nodes"][0]["html"]) for v in serious)
+        faults.extend((name, "small target", target) for target in page.evaluate(SMALL_TARGETS))
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append((name, "wider than the screen"))
+        assert page.locator("html").get_attribute("lang") == locale[:2]
+
+    for name, path in screens(site):
+        assert phone.open(path).status == (404 if name == "error" else 200), name
+        check(name, phone.page)
+    stranger.open("/")
+    check("locked", stranger.page)
+    assert faults == []

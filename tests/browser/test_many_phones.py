@@ -1,0 +1,146 @@
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from datasets.light import as_jpeg
+from tests.support.kitchen import scene, shot
+
+
+def invited(phone, new_phone, match):
+    phone.open(f"/matches/{match}/invite")
+    picture = cv2.imdecode(np.frombuffer(phone.page.locator(".qr").screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    link = urlsplit(cv2.QRCodeDetectorAruco().detectAndDecode(cv2.copyMakeBorder(picture, *[20] * 4, 0, value=255))[0])
+    guest = new_phone(owner=False)
+    guest.open(f"{link.path}?{link.query}")
+    phone.tap("Back")
+    return guest
+
+
+def test_a_second_phone_joins_by_qr_code_and_both_keep_score(phone, new_phone, match):
+    guest = invited(phone, new_phone, match)
+    assert "key=" not in guest.page.url
+    tv = new_phone(width=1280, height=720)
+    tv.open(f"/matches/{match}/scoreboard")
+    guest.photograph(shot("r0 r1"))
+    phone.totals(2, 0)
+    expect(phone.page.locator("#announcer")).to_contain_text("Ana scores 2")
+    phone.photograph(shot("r0 r1 r2"))
+    guest.totals(2, 3)
+    tv.totals(2, 3)
+    guest.photograph(shot("r0 r1 r2", side=90))
+    guest.sees("No new tiles in that photo")
+    phone.totals(2, 3)
+
+
+def test_two_matches_run_apart_and_a_key_opens_only_its_own(site, phone, new_phone, match):
+    other = site.start(["Marta", "Pepe"])
+    first, second = invited(phone, new_phone, match), invited(phone, new_phone, other)
+    first.photograph(shot("r0 r1"))
+    second.photograph(shot("b0 b1 b2"))
+    first.totals(2, 0)
+    second.totals(3, 0)
+    for path in (f"/matches/{other}", "/history", "/decks", "/new"):
+        assert first.open(path).status == 403
+    first.open("/")
+    first.totals(2, 0)
+
+
+def test_a_short_code_opens_a_match_until_its_key_is_changed(phone, new_phone, match):
+    phone.tap("Invite other phones")
+    code = phone.page.locator(".code").text_content()
+    guest = new_phone(owner=False)
+    assert guest.open("/").status == 401
+    guest.fill("Code", "AAAAAA")
+    guest.tap("Join")
+    guest.sees("That code opens nothing here")
+    guest.fill("Code", code.lower())
+    guest.tap("Join")
+    guest.sees("Ana starts")
+    phone.tap("Change the key")
+    expect(phone.page.locator(".code")).not_to_have_text(code)
+    guest.sees("Scan the QR code")
+
+
+def test_two_phones_that_type_the_same_turn_score_it_once(site, phone, new_phone, match):
+    other = new_phone()
+    for each in (phone, other):
+        each.open(f"/matches/{match}/points")
+        each.fill("Points for Ana", 7)
+    phone.tap("Score it")
+    other.tap("Score it")
+    other.sees("Another phone got there first", "Points for Luis")
+    assert site.state(match)["totals"] == {"Ana": 7, "Luis": 0}
+
+
+def test_a_lost_answer_is_asked_for_again_and_counts_once(site, phone, match):
+    def lose_the_answer(route):
+        request = route.request
+        path = request.url.removeprefix(phone.base)
+        site.ask("POST", path, request.post_data_buffer, {"Idempotency-Key": request.headers["idempotency-key"]})
+        route.abort()
+
+    phone.page.route("**/actions*", lose_the_answer, times=1)
+    phone.tap("Pass")
+    phone.sees("Ana passes")
+    assert len(site.state(match)["entries"]) == 1
+    expect(phone.page.locator("#message")).to_be_hidden()
+
+
+def test_a_photo_outlives_lost_wifi_and_a_reload(site, phone, match):
+    phone.page.route("**/photo?*", lambda route: route.abort())
+    with phone.page.expect_file_chooser() as chooser:
+        phone.page.get_by_role("button", name="Gallery").click()
+    with phone.page.expect_event("requestfailed"):
+        chooser.value.set_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": shot("r0 r1")})
+    phone.sees("No connection to the laptop")
+    phone.page.goto("about:blank")
+    phone.page.unroute("**/photo?*")
+    assert site.state(match)["entries"] == []
+    phone.open(f"/matches/{match}")
+    phone.totals(2, 0)
+
+
+def test_a_phone_that_was_away_catches_up(site, phone, match):
+    phone.context.set_offline(True)
+    phone.sees("No connection to the laptop")
+    site.lay(match, "R0 R1")
+    phone.context.set_offline(False)
+    phone.totals(2, 0)
+    expect(phone.page.locator("#offline")).to_be_hidden()
+
+
+def test_a_reload_on_the_way_back_from_the_camera_offers_the_gallery(phone, match):
+    with phone.page.expect_file_chooser():
+        phone.page.get_by_role("button", name="Photo").click()
+    phone.page.reload()
+    phone.sees("dropped the photo")
+    with phone.page.expect_file_chooser() as chooser:
+        phone.page.locator("#message").get_by_role("button", name="Gallery").click()
+    chooser.value.set_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": shot("r0 r1")})
+    phone.totals(2, 0)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "is_shrunk"),
+    [
+        ("", True),
+        ("HTMLCanvasElement.prototype.toBlob = () => { throw new Error('no memory') }", False),
+        ("CanvasRenderingContext2D.prototype.drawImage = () => {}", False),
+    ],
+)
+def test_a_large_photo_is_shrunk_unless_shrinking_goes_wrong(phone, match, sabotage, is_shrunk):
+    large = as_jpeg(cv2.resize(scene("r0 r1 r2").photo, (4000, 3000)), 98)
+    watch = """const send = XMLHttpRequest.prototype.send;
+        XMLHttpRequest.prototype.send = function (body) {
+          window.sent = { size: body.size, progress: !document.getElementById('progress').hidden };
+          send.call(this, body);
+        };"""
+    phone.page.evaluate(f"() => {{ {watch} {sabotage} }}")
+    phone.photograph(large)
+    phone.totals(3, 0)
+    sent = phone.page.evaluate("sent")
+    assert sent["progress"]
+    assert sent["size"] < len(large) / 2 if is_shrunk else sent["size"] == len(large)

@@ -1,0 +1,60 @@
+"""Photos for tests, from the generator, of boards written as text."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from companion.game.sketch import sketch
+from companion.vision.photo import Photo
+from companion.vision.teaching.lesson import teach
+from datasets.games import FACES
+from datasets.light import as_jpeg
+from datasets.photographer import Photographer
+from datasets.sample_game import sample_deck
+from datasets.scenes import Piece
+from datasets.surfaces import wood
+
+TESTING = 3  # no training seed starts with this
+
+
+@cache
+def _props():
+    return sample_deck(), wood(np.random.default_rng(0))
+
+
+def photographer(seed=0, size=(1200, 900)):
+    return Photographer(np.random.default_rng([TESTING, seed]), *_props(), size)
+
+
+def table(drawing):
+    board, play = sketch(drawing)
+    return board | play
+
+
+def scene(drawing, seed=0, size=(1200, 900), **view):
+    return photographer(seed, size).photo(table(drawing) if isinstance(drawing, str) else drawing, **view)
+
+
+def shot(drawing, **view):
+    return as_jpeg(scene(drawing, **view).photo, 88)
+
+
+def smudged(drawing, other, **view):
+    """A photo half way between two tables, in which the tile that differs could be either."""
+    return as_jpeg(cv2.addWeighted(scene(drawing, **view).photo, 0.5, scene(other, **view).photo, 0.5, 0), 92)
+
+
+def lying(row, col, mark, angle=0.0):
+    """A tile that is not part of a drawing."""
+    (tile,) = table(mark).values()
+    return Piece(col * 1.05, row * 1.05, angle, *tile)
+
+
+def spread_out(tiles=FACES, seed=0):
+    return photographer(seed, (1600, 1200)).teaching_photo(tiles).photo
+
+
+@cache
+def taught_deck():
+    return teach([Photo(spread_out())])

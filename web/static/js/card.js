@@ -1,0 +1,47 @@
+// Draws the result card as a picture.
+const [WIDTH, HEIGHT, MARGIN] = [1080, 1350, 70];
+const [FELT, GOLD] = ["#17594f", "#f6cf3f"];
+
+export async function drawCard() {
+  const image = document.getElementById("card");
+  if (!image) return;
+  const { day, scores, best, tiles } = JSON.parse(image.dataset.card);
+  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
+  const pen = canvas.getContext("2d");
+  const write = (text, y, size, colour, align = "left") => {
+    Object.assign(pen, { font: `700 ${size}px system-ui, sans-serif`, fillStyle: colour, textAlign: align });
+    const x = { left: MARGIN, center: WIDTH / 2, right: WIDTH - MARGIN }[align];
+    pen.fillText(text, x, y, align === "center" ? WIDTH - 2 * MARGIN : WIDTH * 0.65);
+  };
+  pen.fillStyle = FELT;
+  pen.fillRect(0, 0, WIDTH, HEIGHT);
+  write("FACEGRAM", 120, 68, "#fff");
+  write(day, 120, 38, "#cfe5e0", "right");
+  const step = Math.min(92, (tiles.length ? 440 : 1000) / scores.length);
+  const bottom = HEIGHT - (best ? 150 : 70);
+  const top = tiles.length ? bottom - step * scores.length : (HEIGHT - step * scores.length) / 2;
+  scores.forEach(({ name, total, won }, index) => {
+    const y = top + step * (index + 0.8);
+    write(won ? `★ ${name}` : name, y, step * 0.72, won ? GOLD : "#fff");
+    write(total, y, step * 0.72, won ? GOLD : "#fff", "right");
+  });
+  write(best, HEIGHT - 66, 42, "#cfe5e0", "center");
+  if (tiles.length) await drawBoard(pen, tiles, 170, top - 30);
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
+  image.src = document.getElementById("save-card").href = URL.createObjectURL(blob);
+}
+
+async function drawBoard(pen, tiles, top, bottom) {
+  const [rows, cols] = [0, 1].map((axis) => tiles.map(({ cell }) => cell[axis]));
+  const [down, across] = [rows, cols].map((axis) => Math.max(...axis) - Math.min(...axis) + 1);
+  const side = Math.min((WIDTH - 2 * MARGIN) / across, (bottom - top) / down, 130);
+  const pictures = tiles.map(({ url }) => Object.assign(new Image(), { src: url }));
+  await Promise.all(pictures.map((picture) => picture.decode()));
+  Object.assign(pen, { strokeStyle: GOLD, lineWidth: side * 0.1 });
+  tiles.forEach(({ cell: [row, col], best }, index) => {
+    const x = (WIDTH - side * across) / 2 + (col - Math.min(...cols)) * side;
+    const y = (top + bottom - side * down) / 2 + (row - Math.min(...rows)) * side;
+    pen.drawImage(pictures[index], x, y, side * 0.95, side * 0.95);
+    if (best) pen.strokeRect(x, y, side * 0.95, side * 0.95);
+  });
+}

@@ -1,0 +1,40 @@
+// Buttons and forms with `data-post` send JSON. A field's name is its path in that JSON.
+import { isBusy, send } from "./outbox.js";
+
+export function startForms() {
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("button[data-post]");
+    if (button && (!button.dataset.ask || confirm(button.dataset.ask))) post(button, bodyOf(button));
+  });
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!form.dataset.post) return;
+    event.preventDefault();
+    const body = bodyOf(form);
+    for (const field of form.elements) {
+      if (field.name && (field.type !== "submit" || field === event.submitter)) fill(body, field);
+    }
+    post(form, body);
+  });
+}
+
+function bodyOf(element) {
+  return JSON.parse(element.dataset.body ?? "{}");
+}
+
+function fill(body, field) {
+  if (field.value === "" || (field.type === "radio" && !field.checked)) return;
+  const path = [...field.name.split("."), ...(field.dataset.key ? [field.dataset.key] : [])];
+  const last = path.pop();
+  // With no prototype, a player may be called anything.
+  const holder = path.reduce((inner, key) => (inner[key] ??= Object.create(null)), body);
+  holder[last] = field.type === "checkbox" ? field.checked : field.type === "number" ? field.valueAsNumber : field.value;
+}
+
+function post(element, body) {
+  if (isBusy()) return;
+  const url = new URL(element.dataset.post, location.href);
+  const { revision } = document.querySelector("main").dataset;
+  if (revision) url.searchParams.set("revision", revision);
+  send(url.href, JSON.stringify(body), element.dataset.next);
+}

@@ -1,0 +1,93 @@
+// The list of players, and the drawn table that they sit round.
+const FEWEST = 2;
+const MOST = 8;
+const SVG = "http://www.w3.org/2000/svg";
+
+const folded = (name) => name.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
+
+export class Seating {
+  constructor(root, onChange) {
+    this.root = root;
+    this.list = root.querySelector("ol");
+    this.people = JSON.parse(root.dataset.people);
+    this.onChange = onChange;
+    root.addEventListener("input", () => this.update());
+    root.addEventListener("click", (event) => this.tapped(event.target.closest("button")));
+  }
+
+  seat(pairs) {
+    for (const [seat, name] of pairs) this.add(name, seat);
+    while (this.inputs.length < FEWEST) this.add("");
+    this.update();
+  }
+
+  get inputs() {
+    return [...this.list.querySelectorAll("input")];
+  }
+
+  // Someone already in the match keeps the name of their seat, whatever they are called today.
+  get names() {
+    return this.inputs.map((input) => input.dataset.seat ?? input.value.trim()).filter(Boolean);
+  }
+
+  add(name, seat = null) {
+    this.list.append(this.root.querySelector("template").content.cloneNode(true));
+    const input = this.inputs.pop();
+    input.value = name;
+    input.readOnly = Boolean(seat);
+    if (seat) input.dataset.seat = seat;
+    return input;
+  }
+
+  tapped(button) {
+    if (!button) return;
+    const row = button.closest("li");
+    const { seat, person } = button.dataset;
+    if (seat === "add") this.add("").focus();
+    else if (seat === "remove") row.remove();
+    else if (seat === "same") row.querySelector("input").value = button.value;
+    else if (seat === "up") this.list.insertBefore(row, row.previousElementSibling);
+    else (this.inputs.find((input) => !input.value) ?? this.add("")).value = person;
+    if (seat === "up") button.focus();
+    while (this.inputs.length < FEWEST) this.add("");
+    this.update();
+  }
+
+  update() {
+    const typed = this.inputs.map((input) => input.value.trim());
+    this.inputs.forEach((input, index) => {
+      input.setAttribute("aria-label", `${input.dataset.label} ${index + 1}`);
+      input.required = !typed[index] && this.names.length < FEWEST;
+      const known = this.people.find((person) => folded(person) === folded(input.value));
+      const same = input.parentElement.querySelector(".same");
+      same.hidden = !known || input.readOnly || this.people.includes(typed[index]);
+      same.value = known ?? "";
+      same.textContent = same.dataset.label.replace("{}", () => known);
+    });
+    this.root.querySelector("[data-seat=add]").hidden = typed.length >= MOST;
+    for (const chip of this.root.querySelectorAll("[data-person]")) {
+      chip.hidden = typed.includes(chip.dataset.person) || this.names.length >= MOST;
+    }
+    this.draw(typed);
+    this.onChange();
+  }
+
+  // The first player sits at the bottom, and each next one to the right of the last.
+  draw(names) {
+    const seats = names.flatMap((name, index) => {
+      const angle = (2 * Math.PI * index) / names.length;
+      const [x, y] = [Math.sin(angle), Math.cos(angle)];
+      const anchor = Math.abs(x) < 0.1 ? "middle" : x > 0 ? "start" : "end";
+      const label = shape("text", { x: 66 * x, y: 72 * y + 5, "text-anchor": anchor });
+      label.textContent = [...name].length > 10 ? `${[...name].slice(0, 9).join("")}…` : name || index + 1;
+      return [shape("circle", { cx: 54 * x, cy: 54 * y, r: 6 }), label];
+    });
+    this.root.querySelector(".round-table g").replaceChildren(...seats);
+  }
+}
+
+function shape(tag, attributes) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
