@@ -30,7 +30,7 @@ class Photographer:
 
     def teaching_photo(self, tiles: list[Tile] = FACES, light: Light = DAYLIGHT, tilt: float = 10) -> Scene:
         pieces = layouts.spread(self._rng, list(tiles))
-        camera = self._aimed(pieces, tilt, self._rng.normal(0, 8), margin=0.6)
+        camera = self.aimed(pieces, tilt, self._rng.normal(0, 8), margin=0.6)
         return render(self._rng, Table(self._deck, self._surface, pieces, self._surface_angle), camera, light)
 
     def photo(
@@ -43,16 +43,17 @@ class Photographer:
         margin: float = 1.5,
         hand: Cell | None = None,
         extra: tuple[Piece, ...] = (),
+        camera: Camera | None = None,
     ) -> Scene:
         """`margin` is the table shown round the tiles, in tile sides; below zero, the board is cut off."""
         pieces = [*(self.piece(cell, tile) for cell, tile in tiles.items()), *extra]
-        camera = self._aimed(pieces, tilt, side, margin)
+        camera = camera or self.aimed(pieces, tilt, side, margin)
         table = Table(self._deck, self._surface, pieces, self._surface_angle)
         if hand:
             table.hand = np.array(hand[::-1]) * self._laying.pitch
         return render(self._rng, self._cluttered(table) if clutter else table, camera, light)
 
-    def _aimed(self, pieces: list[Piece], tilt: float, side: float, margin: float) -> Camera:
+    def aimed(self, pieces: list[Piece], tilt: float, side: float, margin: float) -> Camera:
         """The nearest view that shows every piece, through a phone's usual lens."""
         centres = np.array([(piece.x, piece.y) for piece in pieces] or [(0, 0)])
         middle = (centres.min(0) + centres.max(0)) / 2

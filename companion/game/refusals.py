@@ -30,6 +30,8 @@ def check_event(setup: moves.Setup, events: Sequence[Event], event: Event) -> No
 
 
 def _check_names(names: Sequence[str]) -> None:
+    if not all(names):
+        raise Problem(N_("A name needs 1 to 40 characters."))
     if len({name.casefold() for name in names}) < len(names):
         raise Problem(N_("Two players have the same name. Add an initial to one of them."))
 

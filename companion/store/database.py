@@ -116,9 +116,7 @@ class Database:
             elif name.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
                 message = N_("The database in %(folder)s is damaged. Move it aside, and import a backup.")
             else:
-                message = N_(
-                    "%(folder)s is read-only or out of reach. Fix that, or choose another folder with --data."
-                )
+                message = N_("%(folder)s is read-only or out of reach. Fix that, or choose another folder with --data.")
             raise CannotStore(message, folder=self.folder) from error
 
     def _migrate(self) -> None:

@@ -23,7 +23,10 @@ def add(db: Database, deck: Deck, name: str, deck_id: str | None = None) -> str:
     """A deck that is already kept is not kept twice."""
     file = deck.to_bytes()
     with db.writing():
-        twin = db.one("SELECT id FROM decks WHERE id = ? OR (? IS NULL AND file = ?)", deck_id, deck_id, file)
+        if deck_id:
+            twin = db.one("SELECT id FROM decks WHERE id = ?", deck_id)
+        else:
+            twin = db.one("SELECT id FROM decks WHERE file = ? AND id != ?", file, SAMPLE)
         if twin:
             db.run("UPDATE decks SET hidden = 0 WHERE id = ?", twin["id"])
             return str(twin["id"])

@@ -18,7 +18,9 @@ expect.set_options(timeout=20_000)
 def browser():
     names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, names)), None), args=ARGUMENTS)
+        yield playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)), None), args=ARGUMENTS
+        )
 
 
 @pytest.fixture
@@ -28,7 +30,10 @@ def new_phone(browser, site):
 
     def make(owner=True, width=390, height=780, **options):
         options = {"locale": "en-GB", "is_mobile": width < 800, "has_touch": True, **options}
-        phone = Phone(browser.new_context(viewport={"width": width, "height": height}, **options), f"http://laptop.test:{site.port}")
+        phone = Phone(
+            browser.new_context(viewport={"width": width, "height": height}, **options),
+            f"http://laptop.test:{site.port}",
+        )
         phones.append(phone)
         if owner:
             phone.open(f"/?key={site.key}")

@@ -72,7 +72,19 @@ def screens(site):
     yield "eight-players", f"/matches/{(crowd := site.start(names))}"
     yield "eight-seats", f"/matches/{crowd}/seats"
     site.call(f"/api/matches/{crowd}/delete", {})
-    for page in ("new", "rules", "owner", "decks", "decks/new", "check", "history", "history/add", "players", "records", "data"):
+    for page in (
+        "new",
+        "rules",
+        "owner",
+        "decks",
+        "decks/new",
+        "check",
+        "history",
+        "history/add",
+        "players",
+        "records",
+        "data",
+    ):
         yield page.replace("/", "-"), f"/{page}"
     yield "new-past", "/new?past=totals"
     yield "summary", f"/history/{match}"

@@ -23,7 +23,7 @@ def test_the_list_is_filtered_by_player_and_date(site, phone):
     phone.page.get_by_label("Player").select_option(label="Ana")
     phone.tap("Show")
     expect(games(phone)).to_have_count(2)
-    phone.fill("To", "2025-03-01")
+    phone.page.get_by_label("To", exact=True).fill("2025-03-01")
     phone.tap("Show")
     expect(games(phone)).to_have_text(["Ana 80 · Luis 70"])
 
@@ -51,7 +51,9 @@ def test_a_match_replays_with_its_chart_card_and_link(site, phone, match):
         phone.tap("Save the picture")
     card = Image.open(io.BytesIO(download.value.path().read_bytes())).convert("RGB")
     assert card.size == (1080, 1350)
-    assert sum(count for count, (red, green, _) in card.getcolors(10**6) if red > 180 and green < 90) > 10_000, "red tiles"
+    assert sum(count for count, (red, green, _) in card.getcolors(10**6) if red > 180 and green < 90) > 10_000, (
+        "red tiles"
+    )
 
 
 def test_a_game_played_elsewhere_is_added_from_its_totals(phone):

@@ -33,7 +33,9 @@ class Phone:
     def send(self, name, *files, names=("photo.jpg",)):
         with self.page.expect_file_chooser() as chooser:
             self.page.locator("[data-upload]", has_text=name).first.click()
-        chosen = [{"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in zip(names, files, strict=True)]
+        chosen = [
+            {"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in zip(names, files, strict=True)
+        ]
         with self.page.expect_response(lambda reply: reply.request.method == "POST"):
             chooser.value.set_files(chosen)
         self.settle()
@@ -60,7 +62,9 @@ class Phone:
 
     def sees(self, *texts):
         for text in texts:
-            expect(self.page.locator("main, #message, #offline").get_by_text(text).locator("visible=true").first).to_be_visible()
+            expect(
+                self.page.locator("main, #message, #offline").get_by_text(text).locator("visible=true").first
+            ).to_be_visible()
 
     def sees_no(self, text):
         expect(self.page.locator("main").get_by_text(text)).to_have_count(0)

@@ -16,7 +16,6 @@ from pydantic import TypeAdapter
 from companion.assets import MODELS, PACKAGE, WEB
 from companion.game import moves
 from companion.game.tiles import FULL_BOX
-from companion.problems import N_, Problem
 from companion.server.guards import opens_with
 from companion.server.house import db
 from companion.server.pictures import Art
@@ -71,8 +70,6 @@ def new() -> str:
 def create() -> ResponseReturnValue:
     form = sent(NEW_MATCH)
     names = tuple(map(clean_name, form.players))
-    if not all(names):
-        raise Problem(N_("A name needs 1 to 40 characters."))
     box = decks.load(db(), form.deck).deck.legend.box if form.deck and form.box == FULL_BOX else form.box
     totals = {clean_name(name): total for name, total in form.totals.items()}
     setup, guests = moves.Setup(names, form.target, form.rules, box, totals), list(map(clean_name, form.guests))

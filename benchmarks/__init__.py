@@ -1,0 +1,1 @@
+"""Measurements of accuracy, speed and load. Run each as `python -m benchmarks.NAME`."""

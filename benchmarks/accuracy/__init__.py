@@ -1,0 +1,1 @@
+"""Whole rendered games on decks, tables and lights that training never used."""

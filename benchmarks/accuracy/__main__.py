@@ -1,0 +1,72 @@
+"""Report right, asked and silently wrong turns, and write a contact sheet of the failures."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from joblib import Parallel, delayed
+from PIL import Image, ImageDraw
+from tqdm import tqdm
+
+from benchmarks.accuracy.games import game
+from benchmarks.accuracy.judging import ASKED, RIGHT, WRONG, Outcome, outcomes
+
+SHEET_COLUMNS, SHEET_MOST, SHEET_SIDE = 8, 96, 240
+
+
+def _play(seed: int, folder: Path) -> list[Outcome]:
+    return outcomes(seed, game(seed, folder / "games"))
+
+
+def _row(label: str, found: list[Outcome]) -> str:
+    counts, total = Counter(outcome.result for outcome in found), max(len(found), 1)
+    return f"| {label} | {len(found)} | {counts[RIGHT] / total:.1%} | {counts[ASKED] / total:.1%} | {counts[WRONG]} |"
+
+
+def _report(found: list[Outcome]) -> None:
+    print("| Turns | Count | Right | Asked | Silently wrong |\n|---|--:|--:|--:|--:|")
+    print(_row("all", found))
+    print(_row("up to 40 degrees, from 32 px", [outcome for outcome in found if outcome.in_scope]))
+    for factor in found[0].conditions:
+        for level in sorted({outcome.conditions[factor] for outcome in found}):
+            print(_row(f"{factor}: {level[2:]}", [outcome for outcome in found if outcome.conditions[factor] == level]))
+    print("\nQuestions and refusals, up to 40 degrees and from 32 px:")
+    for cause, count in Counter(o.cause for o in found if o.result == ASKED and o.in_scope).most_common():
+        games = Counter(o.name.split(".")[0] for o in found if o.cause == cause and o.in_scope).most_common(5)
+        print(f"{count:5} {cause[:60]} (most in games {', '.join(f'{name}: {times}' for name, times in games)})")
+    for outcome in found:
+        if outcome.result == WRONG:
+            print(f"Silently wrong: {outcome.name}{'' if outcome.in_scope else ' (past the limits)'}, {outcome.cause}")
+
+
+def _contact_sheet(found: list[Outcome], path: Path) -> None:
+    """The silent errors, then a spread of the questions."""
+    wrong, asked = ([o for o in found if o.result == result and o.picture is not None] for result in (WRONG, ASKED))
+    asked = [outcome for outcome in asked if outcome.in_scope]
+    shown = (wrong + asked[:: len(asked) // SHEET_MOST + 1])[:SHEET_MOST]
+    sheet = Image.new("RGB", (SHEET_COLUMNS * SHEET_SIDE, (len(shown) // SHEET_COLUMNS + 1) * SHEET_SIDE))
+    for index, outcome in enumerate(shown):
+        corner = index % SHEET_COLUMNS * SHEET_SIDE, index // SHEET_COLUMNS * SHEET_SIDE
+        sheet.paste(Image.fromarray(outcome.picture), corner)  # type: ignore[arg-type]
+        label = f"{outcome.name} {WRONG if outcome.result == WRONG else outcome.cause[:18]}"
+        ImageDraw.Draw(sheet).text(corner, label, "white", font_size=18, stroke_width=2, stroke_fill="black")
+    sheet.save(path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
+    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--first", type=int, default=1000, help="the first seed; tune on others than the default")
+    parser.add_argument("--work", type=Path, default=Path("build/accuracy"))
+    parser.add_argument("--jobs", type=int, default=-1)
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.games)
+    played = Parallel(options.jobs, return_as="generator")(delayed(_play)(seed, options.work) for seed in seeds)
+    found = [outcome for each in tqdm(played, "games", len(seeds), disable=None) for outcome in each]
+    _report(found)
+    _contact_sheet(found, options.work / "failures.png")
+    print(f"Failures: {options.work / 'failures.png'}")
+
+
+if __name__ == "__main__":
+    main()

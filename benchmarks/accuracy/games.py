@@ -1,0 +1,85 @@
+"""Draws the games, and keeps them on disk so that a second run only reads."""
+
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from companion.game.tiles import Tile
+from companion.vision.frames import Array, frames_of, sizes_of
+from datasets.decks import random_deck
+from datasets.drawing import log_uniform, pick
+from datasets.games import Turn, random_game
+from datasets.light import Light, as_jpeg, random_light
+from datasets.photographer import Photographer
+from datasets.surfaces import random_surface
+
+BENCHMARK = 4  # the first word of every seed; training's is another
+ILLEGAL = 0.12  # attempts for each legal turn, which comes to a tenth of all turns
+
+
+@dataclass(frozen=True)
+class Shot:
+    turn: Turn
+    jpeg: bytes
+    tilt: float
+    light: Light
+    new_frames: Array
+
+    @property
+    def tile_pixels(self) -> float:
+        return float(sizes_of(self.new_frames).min()) if len(self.new_frames) else 0
+
+
+@dataclass(frozen=True)
+class Game:
+    style: str
+    teaching_jpeg: bytes
+    teaching_tiles: list[Tile]
+    teaching_frames: Array
+    shots: list[Shot]
+
+
+def game(seed: int, folder: Path) -> Game:
+    path = folder / f"{seed}.pickle"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".partial").write_bytes(pickle.dumps(_drawn(seed)))
+        path.with_suffix(".partial").replace(path)
+    return pickle.loads(path.read_bytes())  # type: ignore[no-any-return]
+
+
+def _drawn(seed: int) -> Game:
+    rng = np.random.default_rng([BENCHMARK, seed])
+    deck = random_deck(rng)
+    photographer = Photographer(rng, deck, random_surface(rng))
+    by_day = Light(
+        warmth=rng.normal(0, 0.08),
+        exposure=rng.uniform(0.7, 1.05),
+        shadow=pick(rng, [0, 0, 0.3]),
+        glare=rng.uniform(0, 0.06),
+    )
+    lesson, room, shots = photographer.teaching_photo(light=by_day, tilt=rng.uniform(0, 20)), random_light(rng), []
+    for turn in random_game(rng, ILLEGAL):
+        light = replace(
+            random_light(rng), warmth=room.warmth + rng.normal(0, 0.04), tint=room.tint, exposure=room.exposure
+        )
+        tilt = rng.uniform(0, 40) if rng.random() < 0.85 else rng.uniform(40, 55)
+        table = {**turn.board, **turn.play}
+        pieces = [photographer.piece(cell, tile) for cell, tile in table.items()]
+        camera = photographer.aimed(pieces, tilt, rng.uniform(0, 360), rng.uniform(1, 2.5))
+        if rng.random() < 0.3:
+            farther = max(camera.tile_pixels / log_uniform(rng, 27, 80), 1)
+            camera = replace(camera, distance=camera.distance * farther, tile_pixels=camera.tile_pixels / farther)
+        scene = photographer.photo(table, light, clutter=True, camera=camera)
+        new = [
+            scene.corners[piece]
+            for cell, piece in zip(table, pieces, strict=True)
+            if cell in turn.play and piece in scene.corners
+        ]
+        frames = frames_of(np.reshape(new, (-1, 4, 2)))
+        shots.append(Shot(turn, as_jpeg(scene.photo, int(rng.integers(72, 93))), tilt, light, frames))
+    tiles = [Tile(piece.colour, piece.expression) for piece in lesson.corners]
+    style = "round" if deck.is_round else deck.style
+    return Game(style, as_jpeg(lesson.photo, 90), tiles, frames_of(np.array(list(lesson.corners.values()))), shots)

@@ -1,0 +1,221 @@
+"""A games café on one server, and a history that grows. Everything runs on loopback, in a scratch folder."""
+
+import argparse
+import http.client
+import json
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import psutil
+
+from companion.desk.sheet import Sheet
+from companion.game import moves
+from companion.game.log import Change, Event
+from companion.game.referee import HouseRules
+from companion.game.tiles import as_placed
+from companion.server.sample import FOLDER
+from companion.store import matches
+from companion.store.database import Database
+from datasets.games import random_game
+from datasets.light import as_jpeg
+from datasets.photographer import Photographer
+from datasets.sample_game import sample_deck
+from datasets.surfaces import wood
+
+TABLES, PHONES, IDLE = 20, 4, 20
+PHOTO_EVERY, POLL_EVERY = 20, 0.4  # seconds; the page polls at this rate
+PHONE_PHOTO = (2560, 1920)  # what the page shrinks a photo to
+LAID_BEFORE = 20  # turns, so that the boards are of a middling size
+
+
+class Client:
+    def __init__(self, port: int, key: str) -> None:
+        self.port, self.key = port, key
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def ask(self, path: str, body: Any = None, etag: str = "") -> tuple[Any, str]:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        headers = {"Authorization": f"Bearer {self.key}", "If-None-Match": etag}
+        self._connection.request("GET" if body is None else "POST", path, data, headers)
+        reply = self._connection.getresponse()
+        answer = reply.read()
+        if reply.status not in (200, 304):
+            raise RuntimeError(f"{path}: {reply.status} {answer[:200]!r}")
+        return json.loads(answer) if path.startswith("/api/") else answer, reply.getheader("ETag", "")
+
+    def another(self) -> "Client":
+        return Client(self.port, self.key)
+
+
+@contextmanager
+def server(folder: Path) -> Iterator[tuple[Client, psutil.Process]]:
+    command = [
+        sys.executable,
+        "-m",
+        "companion.cli",
+        "serve",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        "0",
+        "--data",
+        str(folder),
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            found = next(filter(None, (re.search(r":(\d+)/\?key=(\S+)", line) for line in process.stdout or ())))
+            yield Client(int(found[1]), found[2]), psutil.Process(process.pid)
+        finally:
+            process.kill()
+
+
+def timed(task: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    task()
+    return (time.perf_counter() - start) * 1000
+
+
+class Cafe:
+    def __init__(self, owner: Client, photos: int) -> None:
+        rng = np.random.default_rng(0)
+        self._owner, self._turns = owner, list(islice(random_game(rng), LAID_BEFORE + photos))
+        photographer = Photographer(rng, sample_deck(), wood(rng))
+        scenes = [photographer.photo({**turn.board, **turn.play}) for turn in self._turns[LAID_BEFORE:]]
+        self._photos = [as_jpeg(cv2.resize(scene.photo, PHONE_PHOTO), 90) for scene in scenes]
+        self._deck = owner.another().ask("/api/decks/import", (FOLDER / "tiles.deck").read_bytes())[0]["id"]
+
+    def run(self, tables: int, every: float, idle: int = 0) -> tuple[list[float], list[float]]:
+        """Milliseconds to each verdict, and from each verdict to the other phones. Any error stops the run."""
+        started = [self._start() for _ in range(tables)]
+        over, rng = threading.Event(), np.random.default_rng(1)
+        with ThreadPoolExecutor(tables * (PHONES + 1)) as pool, ExitStack() as held:
+            held.callback(over.set)
+            for _ in range(idle):
+                held.enter_context(socket.create_connection(("127.0.0.1", self._owner.port)))
+            phones = [[pool.submit(self._poll, match, over, rng.random()) for _ in range(PHONES)] for match in started]
+            # Tables do not take turns with each other: each photo comes at a random moment of its period.
+            moments = (np.arange(len(self._photos)) + rng.random((tables, len(self._photos)))) * every + time.time() + 1
+            games = [
+                pool.submit(self._play, match, times.tolist()) for match, times in zip(started, moments, strict=True)
+            ]
+            verdicts = [game.result() for game in games]
+            time.sleep(2)
+        delays = [
+            max(min(seen for seen in phone.result() if seen > sent) - answered, 0) * 1000
+            for table, turns in zip(phones, verdicts, strict=True)
+            for phone in table
+            for sent, answered in turns
+        ]
+        return [(answered - sent) * 1000 for turns in verdicts for sent, answered in turns], delays
+
+    def _start(self) -> str:
+        client = self._owner.another()
+        match: str = client.ask("/api/matches", {"players": ["A", "B"], "deck": self._deck, "target": 500})[0]["id"]
+        board = {"kind": "board", "tiles": as_placed(self._turns[LAID_BEFORE].board)}
+        client.ask(f"/api/matches/{match}/actions", {"action": "move", "move": board})
+        return match
+
+    def _poll(self, match: str, over: threading.Event, phase: float) -> list[float]:
+        client, etag, changes = self._owner.another(), "", []
+        over.wait(phase * POLL_EVERY)
+        while not over.wait(POLL_EVERY):
+            if (fresh := client.ask(f"/matches/{match}", etag=etag)[1]) != etag:
+                changes.append(time.time())
+            etag = fresh
+        return changes
+
+    def _play(self, match: str, moments: list[float]) -> list[tuple[float, float]]:
+        times = []
+        for moment, photo, turn in zip(moments, self._photos, self._turns[LAID_BEFORE:], strict=True):
+            time.sleep(max(moment - time.time(), 0))
+            sent = time.time()
+            state = self._owner.another().ask(f"/api/matches/{match}/photo", photo)[0]
+            times.append((sent, time.time()))
+            if state["draft"] or state["entries"][-1]["points"] != turn.verdict.points:
+                raise RuntimeError(f"a turn was not scored rightly: {state['draft']}")
+        return times
+
+
+def cafe(folder: Path, photos: int) -> None:
+    with server(folder) as (owner, process):
+        room = Cafe(owner, photos)
+        room.run(1, 0)
+        lone = [verdict for _ in range(4) for verdict in room.run(1, 1)[0]]
+        busy, delays = room.run(TABLES, PHOTO_EVERY, IDLE)
+        for label, times in [
+            ("verdict, one table", lone),
+            ("verdict, 20 tables", busy),
+            ("other phones see it", delays),
+        ]:
+            print(
+                f"{label}: median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms, most {max(times):.0f} ms"
+            )
+        print(f"ratio of 95th percentiles {np.percentile(busy, 95) / np.percentile(lone, 95):.1f}; no errors")
+        print(f"server memory {process.memory_info().rss / 2**20:.0f} MB")
+
+
+def _store_games(db: Database, numbers: range) -> None:
+    rng, rules = np.random.default_rng(0), HouseRules(no_target=True)
+    plays = [moves.Play(as_placed(turn.play)) for turn in random_game(rng)]
+    events = [Event((Change(move),)) for move in (*plays, moves.End("agreed"))]
+    with db.writing():
+        for number in numbers:
+            setup = moves.Setup(tuple(f"Player {n}" for n in rng.permutation(30)[: 2 + number % 3]), rules=rules)
+            match = matches.create(
+                db, setup, None, started=f"{2000 + number // 200}-01-01T00:00:{number % 60:02}.000+00:00"
+            )
+            matches.save(db, match, Sheet(setup, events))
+
+
+def _time_pages(owner: Client, person: str) -> str:
+    turn = {"action": "move", "move": {"kind": "pass"}}
+    match = owner.ask("/api/matches", {"players": ["A", "B"]})[0]["id"]
+    pages = {
+        "list": "/history",
+        "one player's list": f"/history?player={person}",
+        "statistics": "/players",
+        "records": "/records",
+    }
+    requests = {
+        **{name: (path, None) for name, path in pages.items()},
+        "a turn": (f"/api/matches/{match}/actions", turn),
+    }
+    medians = {
+        name: np.median([timed(lambda sent=sent: owner.ask(*sent)) for _ in range(21)])
+        for name, sent in requests.items()
+    }  # type: ignore[misc]
+    return ", ".join(f"{name} {median:.1f} ms" for name, median in medians.items())
+
+
+def growth(folder: Path) -> None:
+    db = Database(folder)
+    for numbers in (range(500), range(500, 5000)):
+        _store_games(db, numbers)
+        with server(folder) as (owner, _):
+            print(f"{numbers.stop} matches: {_time_pages(owner, db.run('SELECT id FROM people')[0][0])}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.load", description=__doc__)
+    parser.add_argument("--photos", type=int, default=6, help="at each table")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        cafe(Path(scratch, "cafe"), options.photos)
+        growth(Path(scratch, "growth"))
+
+
+if __name__ == "__main__":
+    main()
