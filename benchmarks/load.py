@@ -13,7 +13,8 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import count, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -160,17 +161,16 @@ def cafe(folder: Path, photos: int) -> None:
             ("verdict, 20 tables", busy),
             ("other phones see it", delays),
         ]:
-            print(
-                f"{label}: median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms, most {max(times):.0f} ms"
-            )
+            median, high, most = np.percentile(times, [50, 95, 100])
+            print(f"{label}: median {median:.0f} ms, 95th percentile {high:.0f} ms, most {most:.0f} ms")
         print(f"ratio of 95th percentiles {np.percentile(busy, 95) / np.percentile(lone, 95):.1f}; no errors")
         print(f"server memory {process.memory_info().rss / 2**20:.0f} MB")
 
 
 def _store_games(db: Database, numbers: range) -> None:
     rng, rules = np.random.default_rng(0), HouseRules(no_target=True)
-    plays = [moves.Play(as_placed(turn.play)) for turn in random_game(rng)]
-    events = [Event((Change(move),)) for move in (*plays, moves.End("agreed"))]
+    plays: list[moves.Move] = [moves.Play(as_placed(turn.play)) for turn in random_game(rng)]
+    events = [Event((Change(move),)) for move in [*plays, moves.End("agreed")]]
     with db.writing():
         for number in numbers:
             setup = moves.Setup(tuple(f"Player {n}" for n in rng.permutation(30)[: 2 + number % 3]), rules=rules)
@@ -194,9 +194,8 @@ def _time_pages(owner: Client, person: str) -> str:
         "a turn": (f"/api/matches/{match}/actions", turn),
     }
     medians = {
-        name: np.median([timed(lambda sent=sent: owner.ask(*sent)) for _ in range(21)])
-        for name, sent in requests.items()
-    }  # type: ignore[misc]
+        name: np.median([timed(partial(owner.ask, *sent)) for _ in range(21)]) for name, sent in requests.items()
+    }
     return ", ".join(f"{name} {median:.1f} ms" for name, median in medians.items())
 
 

@@ -26,7 +26,7 @@ class FaceBatches:
         for _ in trange(decks, desc="decks", mininterval=2):
             deck = random_deck(rng, FACES)
             shrunk = [cv2.resize(plate, (PLATE, PLATE), interpolation=cv2.INTER_AREA) for plate in deck.plates]
-            plates = to_bytes(np.stack(shrunk) * np.float32([1, 1, 1, 240]))
+            plates = to_bytes(np.stack(shrunk) * np.array([1, 1, 1, 240], np.float32))
             if not deck.style.startswith("symbol"):
                 # A turned face must look different, so that teaching can stand all faces the same way up.
                 plates[-1] = np.rot90(plates[0], int(rng.integers(1, 4)))

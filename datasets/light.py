@@ -53,7 +53,7 @@ def expose(rng: Generator, albedo: Array, gloss: Array, light: Light) -> Array:
             1e3,
         )
         shade *= 1 - light.shadow / 255 * cv2.GaussianBlur(cast, (0, 0), rng.uniform(0.3, 3))
-    linear = cv2.LUT(albedo, _LINEAR) * cv2.resize(shade, (width, height))[..., None]
+    linear: Array = cv2.LUT(albedo, _LINEAR) * cv2.resize(shade, (width, height))[..., None]
     if light.glare:
         down, across = (
             np.exp(-(((np.linspace(0, 1, n) - rng.random()) / rng.uniform(0.15, 0.7)) ** 2)) for n in gloss.shape
@@ -61,7 +61,7 @@ def expose(rng: Generator, albedo: Array, gloss: Array, light: Light) -> Array:
         linear += (np.outer(down, across * light.glare / 255).astype(np.float32) * gloss)[..., None]
     lamp = np.exp([light.warmth * 0.8, light.tint, -light.warmth * 1.2])
     linear = cv2.transform(linear, np.diag(lamp / lamp.max() ** 0.7))
-    photo = cv2.GaussianBlur(cv2.pow(linear, 1 / GAMMA), (0, 0), light.blur)
+    photo: Array = cv2.GaussianBlur(cv2.pow(linear, 1 / GAMMA), (0, 0), light.blur)
     if light.shake:
         reach = int(light.shake)
         trail = np.zeros((2 * reach + 1,) * 2, np.float32)
@@ -69,8 +69,8 @@ def expose(rng: Generator, albedo: Array, gloss: Array, light: Light) -> Array:
             trail[round(y) + reach, round(x) + reach] += 1 / 9
         photo = cv2.filter2D(photo, -1, trail)
     photo = cv2.transform(photo, (np.eye(3) * light.saturation + (1 - light.saturation) / 3) * 255)
-    photo += rng.standard_normal((height, width, 1), np.float32) * light.noise
-    return cv2.convertScaleAbs(np.maximum(photo, 0))
+    grain = rng.standard_normal((height, width, 1), np.float32) * light.noise
+    return cv2.convertScaleAbs(np.maximum(photo + grain, 0))
 
 
 def as_jpeg(photo: Array, quality: int) -> bytes:

@@ -32,7 +32,7 @@ class Trainer(OBBTrainer):
         return batch
 
     def _model_train(self) -> None:
-        super()._model_train()  # type: ignore[no-untyped-call]
+        super()._model_train()
         model: Any = self.model
 
         def forward(batch: dict[str, Any]) -> Any:

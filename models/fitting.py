@@ -48,7 +48,7 @@ class CropNet(nn.Module):
 
 def fit(net: CropNet, losses: Callable[[Generator], dict[str, Tensor]], steps: int, checkpoint: Path) -> None:
     """Train, or go on from the checkpoint. Each step's batch depends on its number alone."""
-    net.to(DEVICE, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    net.to(DEVICE, memory_format=torch.channels_last).train()
     optimiser, first = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE)
@@ -62,7 +62,7 @@ def fit(net: CropNet, losses: Callable[[Generator], dict[str, Tensor]], steps: i
         optimiser.param_groups[0]["lr"] = 0.003 * min((step + 1) / 100, 1, 1.6 * (1 - step / steps))
         parts = losses(np.random.default_rng([TRAINING, 7, step]))
         optimiser.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(parts.values())).sum().backward()
         optimiser.step()
         recent = {name: 0.98 * recent.get(name, part.item()) + 0.02 * part.item() for name, part in parts.items()}
         progress.set_postfix(recent, refresh=False)

@@ -137,3 +137,10 @@ def test_every_command_and_option_is_documented():
             for option in command.params
             if isinstance(option, click.Option) and option.opts[0] not in usage
         ] == []
+
+
+def test_the_manuals_python_example_runs(monkeypatch):
+    monkeypatch.chdir(WEB.parent)
+    manual, names = (WEB.parent / "docs" / "command-line.md").read_text(), {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    assert len(names["tiles"]) == 3

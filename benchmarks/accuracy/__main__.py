@@ -42,7 +42,7 @@ def _report(found: list[Outcome]) -> None:
 def _contact_sheet(found: list[Outcome], path: Path) -> None:
     """The silent errors, then a spread of the questions."""
     wrong, asked = ([o for o in found if o.result == result and o.picture is not None] for result in (WRONG, ASKED))
-    asked = [outcome for outcome in asked if outcome.in_scope]
+    asked = [outcome for outcome in asked if outcome.in_scope and not outcome.cause.startswith("teaching")]
     shown = (wrong + asked[:: len(asked) // SHEET_MOST + 1])[:SHEET_MOST]
     sheet = Image.new("RGB", (SHEET_COLUMNS * SHEET_SIDE, (len(shown) // SHEET_COLUMNS + 1) * SHEET_SIDE))
     for index, outcome in enumerate(shown):
@@ -55,7 +55,7 @@ def _contact_sheet(found: list[Outcome], path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--games", type=int, default=36)
     parser.add_argument("--first", type=int, default=1000, help="the first seed; tune on others than the default")
     parser.add_argument("--work", type=Path, default=Path("build/accuracy"))
     parser.add_argument("--jobs", type=int, default=-1)

@@ -15,7 +15,7 @@ from companion.game.match import Match
 from companion.game.referee import Rule, judge
 from companion.game.refusals import check_setup
 from companion.game.splits import fewest_plays
-from companion.game.tiles import Cell, Tiles, as_placed, by_cell
+from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
 from companion.problems import Problem
 from companion.text import clean_name
 from companion.vision.deck import Deck, open_deck
@@ -66,7 +66,7 @@ class Scorer:
                 # More photos mean that the family played on, so the score does too.
                 match.apply(moves.ChangeRules(replace(match.rules, no_target=True)))
             if match.ending:
-                match.apply(moves.Recount(match.bag, dict.fromkeys(match.seats, moves.HAND)))
+                match.apply(moves.Recount(match.bag, dict.fromkeys(match.seats, HAND)))
             entry = match.apply(moves.Play(as_placed(play)))
         return {"verdict": "scored", "player": entry.player, "points": entry.points}
 

@@ -4,7 +4,7 @@ import asyncio
 import io
 import tempfile
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
 from a2wsgi.wsgi import build_environ
@@ -15,7 +15,8 @@ from companion.problems import Problem
 from companion.server.replies import MOST_JSON
 
 Message = dict[str, Any]
-Receive, Send = Callable[[], Awaitable[Message]], Callable[[Message], Awaitable[None]]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 THREADS = 48  # photos wait their turn in these, and polls must still find one free
 SILENCE = 30  # seconds without a byte, after which an upload is dropped
 IN_MEMORY = 2**20  # bytes; the rest of a body waits on disk
@@ -42,7 +43,7 @@ class WholeBodies:
             body.seek(0)
             await self._flask({**scope, "body": (body, length)}, receive, send)
 
-    async def _collect(self, scope: Message, receive: Receive, body: Any) -> int:
+    async def _collect(self, scope: Message, receive: Receive, body: IO[bytes]) -> int:
         """Stops early once the body is too long for the sender's key; Flask then gives the refusal."""
         declared, length, limit = int(dict(scope["headers"]).get(b"content-length", 0)), 0, None
         while True:

@@ -38,7 +38,8 @@ _CONTENTS = TypeAdapter(Contents)
 def write_backup(db: Database, out: IO[bytes]) -> None:
     """Keys are left out, so a backup opens nothing on the laptop that it came from."""
     with db.reading(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        notes = [DeckNote(*row[:2], bool(row[2])) for row in db.run("SELECT id, name, hidden FROM decks ORDER BY used")]
+        rows = db.run("SELECT id, name, hidden FROM decks ORDER BY used")
+        notes = [DeckNote(deck, name, bool(hidden)) for deck, name, hidden in rows]
         played = [row[0] for row in db.run("SELECT id FROM matches WHERE NOT sample ORDER BY started, id")]
         archive.writestr(
             "backup.json", _CONTENTS.dump_json(Contents("facegram-backup", 1, tuple(notes), tuple(played)))

@@ -29,7 +29,9 @@ def alignments(board: Tiles, grids: list[Grid], odds: Array, faces_count: bool =
         chances = odds[list(grid.rows.values())]
         # Each trait alone is evidence too, so that a lamp that spoils the colours does not lose the board.
         same = 3 * (chances.sum(2)[:, colours] + chances.sum(1)[:, expressions])
-        votes = np.log(MISREAD + 0.1 * same + 30 * chances[:, colours, expressions]) * (1 if faces_count else 0.3)
+        votes = np.log(MISREAD + 0.1 * same + 30 * chances[:, colours, expressions])
+        if not faces_count:
+            votes = votes.clip(0)
         for quarters in range(4):
             shifts = (recorded - np.array([carried(cell, quarters) for cell in grid.rows])[:, None]).reshape(-1, 2)
             lowest, span = shifts.min(0), np.ptp(shifts[:, 1]) + 1

@@ -5,7 +5,7 @@ Whatever the photo leaves open about them stays in the odds, so three red tiles 
 """
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import logsumexp
 
 from companion.vision.frames import Array
 
@@ -27,16 +27,16 @@ EXPOSURE_SPREAD, SHADE_SPREAD = 0.3, 0.13  # logs: of the whole photo, and of a 
 TAIL = 6  # degrees of freedom; heavy tails keep one odd tile from being sure of a wrong colour
 LAMP_WITNESSES = 14
 LAMPS_KEPT = 5
-_OPPONENTS = np.array([[1, 1, 1], [1, -1, 0], [1, 1, -2]], np.float32) / np.sqrt(np.float32([[3], [2], [6]]))
-
-
-def colour_odds(palette: Array, swatches: Array, known: Array | None = None) -> Array:
-    """The chance of each colour for each tile. `known` gives the recorded colour of old tiles, and -1 for others."""
-    return np.asarray(softmax(-colour_costs(palette, swatches, known), 1)) if len(swatches) else np.zeros((0, 6))
+_OPPONENTS = np.array([[1, 1, 1], [1, -1, 0], [1, 1, -2]], np.float32) / np.sqrt([[3], [2], [6]], dtype=np.float32)
 
 
 def colour_costs(palette: Array, swatches: Array, known: Array | None = None) -> Array:
-    """Negative log likelihoods. A tile's own record never counts in its favour."""
+    """The negative log likelihood of each colour for each tile.
+
+    `known` gives the recorded colour of old tiles, and -1 for others. A tile's own record never counts in its favour.
+    """
+    if not len(swatches):
+        return np.zeros((0, len(palette)))
     known = np.full(len(swatches), -1) if known is None else known
     swatches = swatches.astype(np.float32)
     belief = np.where(known[:, None] < 0, 0, 5.0 * (known[:, None] != np.arange(len(palette))))[..., None]

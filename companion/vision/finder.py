@@ -10,34 +10,40 @@ from companion.vision.frames import Array, corners_of, rotations, sizes_of
 from companion.vision.photo import Photo
 
 FIRST_LOOK = 640  # pixels along the photo's longer side
-OTHER_LOOKS = (224, 1280)  # for close-ups and far views, when the first shows nothing
+CLOSE_UP, FAR_VIEW = 192, 1280
+FEW = 8  # tiles; so few give the grid little to find a missed one by, so the finder looks again
 GOOD_SIZES = (19, 68)  # pixels; the network was trained on 13 to 88
-BEST_SIZE = 30
+BEST_SIZE = 34
 LARGEST_LOOK = 1600
 STRIDE = 32
 FAINT, CLEAR = 0.12, 0.5  # scores; later stages reject the faint ones that are no tiles
-SAME_TILE = 0.55  # tile sides between the centres of two boxes
+SAME_TILE = 0.5  # tile sides between the centres of two boxes
+SAME_SIZE = 0.27  # as a log
 MOST_TILES = 400
 
 
 def find(photo: Photo) -> tuple[Array, Array]:
-    """The frame and score of everything like a tile. A second pass brings very small or large tiles to size."""
-    whole = np.array([[0, 0], photo.size])
-    for side in (FIRST_LOOK, *OTHER_LOOKS):
-        zoom = side / photo.size.max()
-        frames, scores = _look(photo, whole, zoom)
-        if (scores > CLEAR).any():
-            break
-    else:
+    """The frame and score of everything like a tile, from as many passes as the photo needs."""
+    whole, zoom = np.array([[0, 0], photo.size]), FIRST_LOOK / photo.size.max()
+    looks = [_look(photo, whole, zoom)]
+    if (looks[0][1] > CLEAR).sum() <= FEW:
+        looks.append(_look(photo, whole, CLOSE_UP / photo.size.max()))
+    if not any((scores > CLEAR).any() for _, scores in looks):
+        looks.append(_look(photo, whole, FAR_VIEW / photo.size.max()))
+    frames, scores = _merged(looks)
+    if not len(clear := frames[scores > CLEAR]):
         return frames, scores
-    clear = frames[scores > CLEAR]
     small, usual = np.percentile(sizes_of(clear), [15, 50])
-    if GOOD_SIZES[0] <= small * zoom and usual * zoom <= GOOD_SIZES[1]:
+    if len(clear) > FEW and GOOD_SIZES[0] <= small * zoom and usual * zoom <= GOOD_SIZES[1]:
         return frames, scores
     corners = corners_of(clear).reshape(-1, 2)
     region = np.clip([corners.min(0) - 4 * usual, corners.max(0) + 4 * usual], 0, photo.size)
-    closer = _look(photo, region, min(BEST_SIZE / usual, LARGEST_LOOK / np.ptp(region, axis=0).max()))
-    return _distinct(np.concatenate([frames, closer[0]]), np.concatenate([scores, closer[1]]))
+    looks.append(_look(photo, region, min(BEST_SIZE / usual, LARGEST_LOOK / np.ptp(region, axis=0).max())))
+    return _merged(looks)
+
+
+def _merged(looks: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    return _distinct(np.concatenate([frames for frames, _ in looks]), np.concatenate([scores for _, scores in looks]))
 
 
 def boxes(pixels: Array, model: Path = networks.FINDER, least: float = FAINT) -> tuple[Array, Array]:
@@ -68,11 +74,13 @@ def _distinct(frames: Array, scores: Array) -> tuple[Array, Array]:
 
 
 def best_of_each(frames: Array, scores: Array) -> list[int]:
-    """Tiles never overlap, so of the boxes that share a centre only the best is kept."""
-    centres, reach = frames[:, 0, 2] + 1j * frames[:, 1, 2], sizes_of(frames) * SAME_TILE
+    """Of the boxes on one tile, the best. A box of another size stays, for the reader to judge which is the tile."""
+    centres, sizes = frames[:, 0, 2] + 1j * frames[:, 1, 2], sizes_of(frames)
+    scales = np.log(sizes)
     kept: list[int] = []
     left = np.argsort(-scores)
     while len(left) and len(kept) < MOST_TILES:
-        kept.append(int(left[0]))
-        left = left[np.abs(centres[left] - centres[left[0]]) > reach[left[0]]]
+        kept.append(best := int(left[0]))
+        apart = np.abs(centres[left] - centres[best]) > SAME_TILE * sizes[best]
+        left = left[apart | (np.abs(scales[left] - scales[best]) > SAME_SIZE)]
     return kept

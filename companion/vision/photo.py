@@ -1,6 +1,7 @@
 """The only decoder: any usual photo becomes upright sRGB pixels, no larger than reading needs."""
 
 import io
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +20,7 @@ MOST_MEGAPIXELS = 70
 MOST_JPEG_MEGAPIXELS = 220  # JPEG alone can be decoded at reduced scale
 ENOUGH_PIXELS = 1600  # along the longer side: a board 25 tiles wide still has 48 px a tile
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
-ORIENTATION = 0x0112
+SIGNATURE = re.compile(rb"\xff\xd8|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # the limits above take its place
@@ -60,10 +61,10 @@ def decode(data: bytes, name: str = "photo", enough: int = ENOUGH_PIXELS) -> Pho
             longest = max(image.size)
             image.draft(None, (max(1, image.width * enough // longest), max(1, image.height * enough // longest)))
             pixels = _as_srgb(image, max(1, max(image.size) // enough))
-    except UnidentifiedImageError:
-        message = N_("%(name)s is not a picture. Use a JPEG, HEIC, AVIF, PNG or WebP photo.")
-        raise Problem(message, name=name) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        if isinstance(error, UnidentifiedImageError) and not SIGNATURE.match(data):
+            message = N_("%(name)s is not a picture. Use a JPEG, HEIC, AVIF, PNG or WebP photo.")
+            raise Problem(message, name=name) from None
         raise Problem(N_("%(name)s is damaged or cut short. Take or copy the photo again."), name=name) from None
     return Photo(pixels, longest / max(pixels.shape[:2]), data)
 

@@ -9,7 +9,7 @@ from companion.vision.photo import Photo
 from companion.vision.reading import Advice
 
 DARK = 48  # of 255, for the brightest part of the photo
-FAR = 22  # pixels a tile
+FAR = 20  # pixels a tile
 SOFT = 0.14  # fine detail as a share of coarse detail; sharp faces give 0.2 or more
 
 ADVICE: dict[Advice, str] = {
@@ -26,9 +26,14 @@ def flaw(photo: Photo, frames: Array) -> Advice | None:
         return "dark"
     if not len(frames):
         return None
-    if np.median(sizes_of(frames)) < FAR:
+    if is_far(frames):
         return "far"
     return "blurred" if sharpness(photo.cropper.cut(frames[:24])) < SOFT else None
+
+
+def is_far(frames: Array) -> bool:
+    """The reader never trained on faces this small, so its confidence there means nothing."""
+    return bool(np.median(sizes_of(frames)) < FAR)
 
 
 def sharpness(crops: Array) -> float:

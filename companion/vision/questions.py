@@ -1,65 +1,19 @@
 """When to ask. The rules may make a reading unsure; they never make an illegal play legal in silence."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-
-import numpy as np
 
 from companion.game.board import ACROSS, DOWN, lines_through, neighbours, run_through
 from companion.game.referee import FACE_RULES, HouseRules, Rule, judge
 from companion.game.tiles import Cell, Tile, Tiles
-from companion.vision.frames import Array
-from companion.vision.reader import Reader
+from companion.vision.evidence import SURELY_THERE, Evidence
 from companion.vision.reading import Question
-from companion.vision.sighting import LIKELY, likeliest
-from companion.vision.view import View
+from companion.vision.view import POSSIBLE, View
 
-OPTIONS = 3
-SURELY_THERE = 0.9
 SURE_FACE = 0.97
 BACKED_FACE = 0.85  # enough for a legal play, when every other likely tile would make it illegal
 RIVAL = 0.01  # the chance of another legal tile, above which we ask
 EXCUSE = 0.004  # the chance of a misread that would clear a player, above which we ask before accusing
 LIKELY_EXCUSE = 0.04  # most plays are legal, so above this the legal reading is the better guess
-CONTRADICTED = 0.02  # the chance left to a recorded tile
-STILL_THERE = 0.02  # presence; an old tile is expected, so it takes little to believe in it
-
-
-@dataclass(frozen=True)
-class Evidence:
-    view: View
-    odds: dict[Cell, Array]
-    presence: dict[Cell, float]
-
-    @classmethod
-    def of(cls, view: View, reader: Reader, board: Tiles) -> "Evidence":
-        """The board's tiles show what the deck's colours look like in this light."""
-        rows = view.askew | view.rows
-        seen = view.seen[list(rows.values())]
-        known = np.array([board[cell].colour if cell in board else -1 for cell in rows])
-        odds = seen.odds(reader, np.where(seen.presence > LIKELY, known, -1))
-        return cls(view, dict(zip(rows, odds, strict=True)), dict(zip(rows, seen.presence.tolist(), strict=True)))
-
-    def likely_cells(self) -> set[Cell]:
-        return {cell for cell in self.view.rows if self.presence[cell] > LIKELY}
-
-    def best(self, cell: Cell) -> Tile:
-        return likeliest(self.odds[cell])[0]
-
-    def options(self, cell: Cell, *first: Tile) -> tuple[Tile, ...]:
-        return tuple(dict.fromkeys([*first, *likeliest(self.odds[cell], OPTIONS)]))[:OPTIONS]
-
-    def others(self, cell: Cell, than: Tile, least: float) -> list[Tile]:
-        odds = self.odds[cell]
-        return [tile for tile in likeliest(odds, int((odds > least).sum())) if tile != than]
-
-    def contradicts(self, cell: Cell, tile: Tile) -> bool:
-        return self.presence.get(cell, 0) > SURELY_THERE and self.odds[cell][tile] < CONTRADICTED
-
-    def shows(self, cell: Cell, tile: Tile) -> bool:
-        """Whether an old tile is still in its cell."""
-        presence = self.presence.get(cell, 0)
-        return presence > LIKELY or (presence > STILL_THERE and self.best(cell).colour == tile.colour)
 
 
 def unclear_tiles(evidence: Evidence, board: Tiles, play: Tiles, rules: HouseRules | None = None) -> Iterator[Question]:
@@ -67,7 +21,7 @@ def unclear_tiles(evidence: Evidence, board: Tiles, play: Tiles, rules: HouseRul
     table = {**board, **play}
     for cell in sorted(evidence.view.rows.keys() - board.keys()):
         there = evidence.presence[cell]
-        if there < SURELY_THERE and (cell in play or any(beside in table for beside in neighbours(cell))):
+        if POSSIBLE < there < SURELY_THERE and (cell in play or any(beside in table for beside in neighbours(cell))):
             yield Question("presence", (cell,), evidence.options(cell))
         elif cell in play and not (rules and rules.points_only) and not _clear_face(evidence, board, play, cell, rules):
             yield Question("face", (cell,), evidence.options(cell, play[cell]))
@@ -88,8 +42,8 @@ def excuse(evidence: Evidence, board: Tiles, play: Tiles, rules: HouseRules) -> 
     for cell in {cell for fault in faults for cell in (*fault.cells, *fault.line)} & evidence.odds.keys():
         # An old tile has been read once already, so it takes more to doubt it.
         for tile in evidence.others(cell, table[cell], EXCUSE if cell in play else 0.3):
-            mended = (board, {**play, cell: tile}) if cell in play else ({**board, cell: tile}, play)
-            if not FACE_RULES.intersection(judge(*mended, rules).rules):
+            old, new = (board, {**play, cell: tile}) if cell in play else ({**board, cell: tile}, play)
+            if not FACE_RULES.intersection(judge(old, new, rules).rules):
                 excuses.append((float(evidence.odds[cell][tile]), cell, tile))
     if excuses:
         chance, cell, tile = max(excuses)

@@ -13,8 +13,10 @@ from companion.vision.frames import Array
 from companion.vision.swatches import Swatches, shrunk, turned
 
 QUARTER_TURNS = np.arange(0, 360, 90)
-ANY_TURN = np.arange(0, 360, 15)  # the reader forgives half of this step
-TEMPERATURE = 0.035  # the gap in likeness that makes one expression e times likelier than another
+ANY_TURN = np.arange(0, 360, 6)  # faces that differ only in a detail need this fine a step
+# The gap in likeness that makes one expression e times likelier than another: this much for a perfect match, plus a
+# share of what the best match falls short by. Fitted on rendered games.
+LEAST_GAP, GAP_PER_SHORTFALL = 0.003, 0.2
 
 
 def unit(vectors: Array) -> Array:
@@ -32,7 +34,8 @@ def describe_turned(crops: Array, angles: Array) -> Array:
 
 
 def expression_odds(likeness: Array) -> Array:
-    return np.asarray(softmax(likeness / TEMPERATURE, 1)) if len(likeness) else likeness
+    gap = LEAST_GAP + GAP_PER_SHORTFALL * (1 - likeness.max(1, keepdims=True))
+    return np.asarray(softmax(likeness / gap, 1)) if len(likeness) else likeness
 
 
 class Reader:

@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from companion.game.tiles import TRAITS, Tile
 from companion.vision import finder
-from companion.vision.colours import colour_odds
+from companion.vision.colours import colour_costs
 from companion.vision.deck import Deck
-from companion.vision.frames import Array, corners_of, sizes_of
+from companion.vision.frames import Array, corners_of, offsets, sizes_of
 from companion.vision.photo import Photo
 from companion.vision.reader import Reader, describe, expression_odds, reader_for
 from companion.vision.squarer import HOPELESS, Squared, square
@@ -46,10 +46,22 @@ class Sighting:
         # A clear outline with a strange face may be a tile under a finger or a glint, so it is never ruled out.
         return np.asarray(np.maximum(expit(0.7 * outline + face - 0.7), 0.2 * (self.tileness > CLEAR_OUTLINE)))
 
-    def odds(self, reader: Reader, known_colours: Array | None = None) -> Array:
-        """The chance of each tile of the deck: rows x colours x expressions."""
-        colours = colour_odds(reader.palette, self.swatches, known_colours)
-        return np.asarray(colours[:, :, None] * expression_odds(self.likeness)[:, None])
+    def tiles(self) -> "Sighting":
+        """Those that are likely tiles of the deck. Tiles never overlap, so of two that do, the likelier stays."""
+        merit = self.presence + self.likeness.max(1)
+        rows = np.flatnonzero(self.presence > LIKELY)
+        inside = np.abs(offsets(self.frames[rows], self.frames[rows, :, 2])).max(2) < 0.5
+        beaten = ((inside | inside.T) & (merit[rows] > merit[rows, None])).any(1)
+        return self[rows[~beaten]]
+
+    def odds(self, reader: Reader) -> Array:
+        return tile_odds(colour_costs(reader.palette, self.swatches), self.likeness)
+
+
+def tile_odds(colours: Array, likeness: Array) -> Array:
+    """The chance of each tile of the deck, from the costs of its colours: rows x colours x expressions."""
+    chances = np.exp(colours.min(1, keepdims=True) - colours)
+    return np.asarray((chances / chances.sum(1, keepdims=True))[:, :, None] * expression_odds(likeness)[:, None])
 
 
 @dataclass(frozen=True)
@@ -103,7 +115,7 @@ def detect(photo: Photo, deck: Deck) -> list[Detection]:
     """Every tile of the deck that lies face up in the photo, on the board or not."""
     reader = reader_for(deck)
     photo, seen = sight(photo, reader)
-    seen = seen[seen.presence > LIKELY]
+    seen = seen.tiles()
     found = []
     for corners, odds, presence in zip(
         original_corners(photo, seen.frames), seen.odds(reader), seen.presence, strict=True

@@ -5,9 +5,9 @@ import numpy as np
 
 from companion.vision.frames import Array
 
-SIDE = 24  # pixels; coarse enough to forgive a crop that is a little off
+SIDE = 32  # pixels; coarse enough to forgive a crop that is a little off
 SPOTS = 48  # pixels sampled for each swatch
-FEWEST_SPOTS = 12
+FEWEST_SPOTS = 20
 MIDDLE_GREY = 0.45
 
 
@@ -33,7 +33,7 @@ class Swatches:
     def __init__(self, by_expression: list[Array], is_round: bool) -> None:
         """Takes each expression's upright crops, in all their colours."""
         down, across = np.abs(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2) / (SIDE / 2)
-        inside = (np.hypot(down, across) < 0.9 if is_round else down**8 + across**8 < 0.93**8).ravel()
+        inside = (np.hypot(down, across) < 0.93 if is_round else down**8 + across**8 < 0.96**8).ravel()
         spots = [_spots(shrunk(crops).astype(np.float32) / 255, inside) for crops in by_expression]
         shared = [kind for kind in range(3) if kind == 0 or all(len(found[kind]) >= FEWEST_SPOTS for found in spots)]
         self._spots = np.array([[_evenly(found[kind]) for kind in shared] for found in spots])
@@ -41,7 +41,14 @@ class Swatches:
     def measure(self, upright: Array, expressions: Array) -> Array:
         """An array of tiles x swatches x RGB, from 0 to 1."""
         pixels = shrunk(upright).reshape(len(upright), SIDE * SIDE, 3)
-        return np.asarray(np.median(pixels[np.arange(len(pixels))[:, None, None], self._spots[expressions]], 2) / 255)
+        samples = pixels[np.arange(len(pixels))[:, None, None], self._spots[expressions]] / np.float32(255)
+        swatches = np.median(samples, 2)
+        if swatches.shape[1] > 1:
+            # Thin colour bleeds into the print beside it, so the samples least like that print are the truest.
+            purity = np.linalg.norm(samples[:, 0, :, None] - swatches[:, None, 1:], axis=3).min(2)
+            purest = np.argsort(purity, 1)[:, SPOTS * 2 // 5 :, None]
+            swatches[:, 0] = np.median(np.take_along_axis(samples[:, 0], purest, 1), 1)
+        return np.asarray(swatches)
 
 
 def _evenly(spots: Array) -> Array:
@@ -53,7 +60,8 @@ def _spots(crops: Array, inside: Array) -> list[Array]:
     # The median, so that one crop with table showing at its edge does not count.
     spread = np.median(np.linalg.norm(chroma - np.median(chroma, 0), axis=3), 0).astype(np.float32)
     soft = cv2.blur(spread, (3, 3)).ravel() * inside
-    carrying = np.flatnonzero(soft >= min(0.8 * np.percentile(soft, 98), np.sort(soft)[-FEWEST_SPOTS]))
+    strength = (soft + spread.ravel()) * inside
+    carrying = np.flatnonzero(strength >= 0.78 * np.sort(strength)[-FEWEST_SPOTS])
     fixed = inside & (spread.ravel() < 0.3 * soft.max()) & (soft < 0.4 * soft.max())
     pale = np.median(crops.mean(3), 0).ravel() > MIDDLE_GREY * np.percentile(crops.max(3), 95)
     return [carrying, np.flatnonzero(fixed & pale), np.flatnonzero(fixed & ~pale)]

@@ -5,10 +5,11 @@ import numpy as np
 from companion.game.board import groups
 from companion.game.tiles import Cell, Tiles, as_placed
 from companion.vision.deck import Deck
+from companion.vision.evidence import Evidence
 from companion.vision.frames import sizes_of
 from companion.vision.grid import REACH, grids
 from companion.vision.photo import Photo
-from companion.vision.questions import Evidence, unclear_tiles
+from companion.vision.questions import unclear_tiles
 from companion.vision.reader import reader_for
 from companion.vision.reading import Corners, Outline, Reading
 from companion.vision.sighting import LIKELY, original_corners, sight
@@ -19,12 +20,12 @@ def read_table(photo: Photo, deck: Deck) -> Reading:
     """The whole board is given as the reading's play."""
     reader = reader_for(deck)
     photo, seen = sight(photo, reader)
-    seen = seen[seen.presence > LIKELY]
+    seen = seen.tiles()
     if not len(seen):
         return Reading()
     grid = max(grids(seen.frames, reader.is_round), key=lambda grid: len(groups(grid.rows)[0]))
     evidence = Evidence.of(second_look(photo, reader, seen, grid), reader, {})
-    board = {cell: evidence.best(cell) for cell in groups(evidence.likely_cells())[0]}
+    board = {cell: evidence.best(cell) for group in groups(evidence.likely_cells())[:1] for cell in group}
     return Reading(
         play=as_placed(board),
         questions=tuple(unclear_tiles(evidence, {}, board)),

@@ -6,25 +6,26 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from companion.game.board import groups, neighbours
-from companion.game.referee import RULEBOOK, HouseRules, judge
-from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
+from companion.game.referee import RULEBOOK, HouseRules, Rule, judge
+from companion.game.tiles import HAND, Cell, Tile, Tiles, as_placed, by_cell
 from companion.problems import N_, Problem
 from companion.vision import questions
 from companion.vision.align import MOST_RIVALS, alignments
 from companion.vision.deck import Deck
+from companion.vision.evidence import Evidence
 from companion.vision.frames import Array
 from companion.vision.grid import REACH, Grid, grids
 from companion.vision.photo import Photo
-from companion.vision.quality import ADVICE, flaw
-from companion.vision.questions import Evidence
+from companion.vision.quality import ADVICE, flaw, is_far
 from companion.vision.reader import reader_for
 from companion.vision.reading import Question, Reading
-from companion.vision.sighting import LIKELY, Sighting, likeliest, sight
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, sight
 from companion.vision.table import loose_tiles, outlines_near
 from companion.vision.view import second_look, within
 
 RECOGNISED = 0.55  # the share of the board's tiles in view that must read as recorded
 ANCHORS = 4  # old tiles that must show, for a part of a board to be placed with trust
+RACK = 3  # the fewest tiles in a row that can be taken for one
 CLOSE_CALL = 1.0  # between the merits of two openings
 
 
@@ -42,9 +43,9 @@ def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
     """Raises a `Problem` if the photo does not show the board."""
     reader = reader_for(deck)
     photo, everything = sight(photo, reader)
-    seen, outlined = everything[everything.presence > LIKELY], everything.frames[everything.tileness > LIKELY]
+    seen, outlined = everything.tiles(), everything.frames[everything.tileness > LIKELY]
     readings = []
-    if len(seen):
+    if len(seen) and not is_far(seen.frames):
         found, odds = grids(seen.frames, reader.is_round), seen.odds(reader)
         if known.board:
             fits = [fit.grid for fit in alignments(known.board, found, odds, not known.rules.points_only)]
@@ -57,6 +58,9 @@ def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
     if not readings:
         raise Problem(ADVICE[advice] if (advice := flaw(photo, outlined)) else _cause(len(seen), len(outlined)))
     reading = _with_rivals(readings, known)
+    if not known.board and reading.sure and _upstaged(photo, reading, everything):
+        row, col, *tile = reading.play[0]
+        reading = replace(reading, questions=(Question("presence", ((row, col),), (Tile(*tile),)),))
     if reading.sure:
         return reading
     cut_off = any(question.about == "cut_off" for question in reading.questions)
@@ -86,6 +90,15 @@ def _openings(photo: Photo, seen: Sighting, found: list[Grid], odds: Array, rule
     return [grid for worth, grid in ranked if worth > ranked[0][0] - CLOSE_CALL]
 
 
+def _upstaged(photo: Photo, opening: Reading, everything: Sighting) -> bool:
+    """Whether something with a tile's outline, which could not be read, lies well nearer the middle."""
+    corners = np.array([opening.corners(tile[:2]) for tile in opening.play]) / photo.scale
+    unread = everything.frames[(everything.tileness > CLEAR_OUTLINE) & (everything.presence < LIKELY), :, 2]
+    side = np.linalg.norm(corners[0, 0] - corners[0, 1])
+    nearest = np.linalg.norm(corners.mean(1) - photo.size / 2, axis=1).min()
+    return bool((np.linalg.norm(unread - photo.size / 2, axis=1) < nearest - side).any())
+
+
 def _distinct(fits: list[Grid], board: Tiles) -> list[Grid]:
     """Fits that take the same tiles for the old ones differ only by a turn of a symmetric board."""
     kept: dict[frozenset[tuple[int, object]], Grid] = {}
@@ -102,14 +115,14 @@ def _recognised(evidence: Evidence, known: Known) -> bool:
         if known.rules.points_only or not evidence.contradicts(cell, board[cell])
     ]
     in_view = len(board) - len(evidence.view.out_of_sight(board))
-    return len(agreeing) >= max(RECOGNISED * in_view, min(ANCHORS, len(board) * 0.5))
+    return bool(evidence.likely_cells()) and len(agreeing) >= max(RECOGNISED * in_view, min(ANCHORS, len(board) * 0.5))
 
 
 def _reading(evidence: Evidence, known: Known) -> Reading:
     view, board, rules = evidence.view, known.board, known.rules
     play = {cell: evidence.best(cell) for cell in _new_cells(evidence, known)}
     asked = [*questions.gone_tiles(evidence, board, play), *questions.open_ends(view, board, play)]
-    fixes = {}
+    fixes: dict[Cell, Tile] = {}
     if excuse := questions.excuse(evidence, board, play, rules):
         question, guess = excuse
         asked.append(question)
@@ -119,7 +132,7 @@ def _reading(evidence: Evidence, known: Known) -> Reading:
         q for q in questions.unclear_tiles(evidence, mended, play, rules) if not _spare(evidence, known, q.cells[0])
     ]
     for cell in sorted(view.askew.keys() & within({**board, **play}, REACH) - board.keys()):
-        if not _spare(evidence, known, cell):
+        if evidence.presence[cell] > LIKELY and not _spare(evidence, known, cell):
             asked.append(Question("presence", (cell,), evidence.options(cell)))
     if not rules.points_only:
         asked += questions.doubtful_records(evidence, mended, play, rules, known.suspects)
@@ -137,10 +150,19 @@ def _reading(evidence: Evidence, known: Known) -> Reading:
 def _new_cells(evidence: Evidence, known: Known) -> set[Cell]:
     """New tiles within reach of the board or of each other. Those that touch nothing count too."""
     left = {cell for cell in evidence.likely_cells() - known.board.keys() if not _spare(evidence, known, cell)}
+    for group in groups(left) if known.board else ():
+        if _is_a_rack({cell: evidence.best(cell) for cell in group}, known.board):
+            left -= group
     new = set() if known.board else groups(left)[0]
     while more := left & within({*known.board, *new}, REACH) - new:
         new |= more
     return new
+
+
+def _is_a_rack(tiles: Tiles, board: Tiles) -> bool:
+    """From a low angle a rack can line up with the board. No play both touches nothing and shares no trait."""
+    is_a_row = RACK <= len(tiles) <= HAND and Rule.NOT_ONE_LINE not in (rules := judge(board, tiles).rules)
+    return is_a_row and Rule.NOT_CONNECTED in rules and Rule.MISMATCH in rules
 
 
 def _spare(evidence: Evidence, known: Known, cell: Cell) -> bool:

@@ -7,7 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.phone import Phone
 
 ARGUMENTS = [
-    "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+    "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update",
+    "--no-proxy-server",
     # A name for loopback that is not a secure context, as on a real LAN. No other name resolves.
     "--host-resolver-rules=MAP laptop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]  # fmt: skip

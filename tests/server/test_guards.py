@@ -110,8 +110,8 @@ def test_a_request_sent_twice_or_by_two_phones_counts_once(site):
 
 def start_upload(site, path, length, key):
     connection = socket.create_connection(("127.0.0.1", site.port), timeout=20)
-    head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {key}\r\nContent-Length: {length}\r\n\r\nsome"
-    connection.sendall(head.encode())
+    head = [f"POST {path} HTTP/1.1", "Host: 127.0.0.1", f"Authorization: Bearer {key}", f"Content-Length: {length}"]
+    connection.sendall("\r\n".join([*head, "", "some"]).encode())
     return connection
 
 

@@ -72,6 +72,11 @@ def test_a_rack_that_faces_the_camera_is_not_the_opening(deck):
     assert sorted(by_cell(read_turn(Photo(scene.photo), deck, Known()).play).values()) == [(0, 0), (0, 1)]
 
 
+def test_a_row_that_touches_nothing_is_a_rack_unless_it_could_be_a_play(deck):
+    assert by_cell(read(deck, "r0 r1 R2", "r0 r1 r2\n..\nb3 g4 p0 y5").play) == {(0, 2): (0, 2)}
+    assert len(read(deck, "r0 r1 r2\n..\nB3 B4 B0").play) == 3
+
+
 def test_the_rules_never_make_an_illegal_play_legal(deck):
     reading = read(deck, "r0 r1 r2 O3")
     assert reading.sure

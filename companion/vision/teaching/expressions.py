@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from companion.game.tiles import TRAITS
@@ -11,63 +11,90 @@ from companion.vision.crops import CROP
 from companion.vision.frames import Array
 from companion.vision.reader import describe_turned, unit
 from companion.vision.swatches import shrunk, turned
+from companion.vision.teaching.pairs import assign, count_distinct
 
-CUTS = np.arange(0.95, 0.5, -0.01)  # the likenesses at which groups are tried
-BELONGS = 0.7  # likeness to its group, below which a crop is no tile of this deck
-SAME = 0.93  # likeness above which two groups are one expression
-
-
-def sort_expressions(pictures: Array, angles: Array, trust: Array) -> tuple[Array, Array]:
-    """Each picture's expression (-1 for what is no tile), and the pictures upright."""
-    descriptions = describe_turned(shrunk(pictures, CROP), angles)
-    pairs = np.einsum("iad,jd->iaj", descriptions, descriptions[:, 0], optimize=True)
-    likeness = (pairs.max(1) + pairs.max(1).T) / 2
-    groups = _six_groups(likeness, trust)
-    models = descriptions[[group[likeness[np.ix_(group, group)].sum(1).argmax()] for group in groups], 0]
-    labels = np.full(len(pictures), -1)
-    for label, group in enumerate(groups):
-        labels[group] = label
-    for _ in range(3):
-        turns = np.einsum("iad,id->ia", descriptions, models[labels]).argmax(1)
-        facing = descriptions[np.arange(len(pictures)), turns]
-        models = np.stack([unit(facing[labels == label].sum(0)) for label in range(TRAITS)])
-        fits = (descriptions @ models.T).max(1)
-        labels = np.where(fits.max(1) > BELONGS, fits.argmax(1), -1)
-    turns = np.einsum("iad,id->ia", descriptions, models[labels]).argmax(1)
-    _check_distinct(descriptions, labels, models)
-    alike = turned(pictures, angles[turns])
-    upright = np.array([_way_up(alike[labels == label], angles) for label in range(TRAITS)])
-    return labels, turned(pictures, angles[turns] + upright[labels])
+CUTS = 1 - np.geomspace(0.005, 0.5, 40)  # the likenesses at which groups are tried
+BELONGS = 0.65  # likeness to its group, below which a crop is no tile of this deck
+EVERY_PAIR = 0.12  # the likeness that a tile will give up to fill a pair that would otherwise be missing
+DISTINCT = 1.6  # how much farther two expressions lie from each other than their tiles do from them
 
 
-def _six_groups(likeness: Array, trust: Array) -> list[Array]:
-    """Every expression comes in every colour, so the right cut gives six groups of about one size."""
-    tree = linkage(squareform(np.clip(1 - likeness, 0, 2), checks=False), "average")
-    fewest = max(2, round(trust.sum() / TRAITS * 0.35))
-    best: tuple[float, list[Array]] = (-np.inf, [])
-    counts = []
+class Faces:
+    """Unnamed faces, described at every angle at which they could lie."""
+
+    def __init__(self, pictures: Array, angles: Array, tileness: Array) -> None:
+        self._pictures, self._angles = pictures, angles
+        self._descriptions = describe_turned(shrunk(pictures, CROP), angles)
+        pairs = np.tensordot(self._descriptions, self._descriptions[:, 0], (2, 1)).max(1)
+        self._likeness = (pairs + pairs.T) / 2
+        self._models = self._typical(_largest_groups(self._likeness, tileness))
+        is_tile = self._fits(self._models).max(1) > BELONGS
+        self._pictures, self._descriptions = pictures[is_tile], self._descriptions[is_tile]
+        self._likeness = self._likeness[np.ix_(is_tile, is_tile)]
+        self.expressions = self._fits(self._models).argmax(1)
+
+    def sort_within(self, colours: Array) -> None:
+        """Tries each colour as the pattern for the rest, since faces of one colour differ only in expression."""
+        starts = [self._models] if len(self._models) == TRAITS else []
+        for colour in range(TRAITS):
+            if len(rows := np.flatnonzero(colours == colour)) >= TRAITS:
+                labels = cut_tree(_tree(self._likeness[np.ix_(rows, rows)]), TRAITS).ravel()
+                starts.append(self._typical([rows[labels == label] for label in range(TRAITS)]))
+        if not starts:
+            raise _too_few(self._count_distinct())
+        _, self.expressions, self._models = min((self._settled(start, colours) for start in starts), key=lambda t: t[0])
+        if (count := self._count_distinct()) < TRAITS:
+            raise _too_few(count)
+
+    def upright(self) -> Array:
+        angles = self._angles[self._turns(self._models[self.expressions])]
+        alike = turned(self._pictures, angles)
+        for label in np.unique(self.expressions):
+            angles[self.expressions == label] += _way_up(alike[self.expressions == label], self._angles)
+        return turned(self._pictures, angles)
+
+    def _typical(self, groups: list[Array]) -> Array:
+        middles = [group[self._likeness[np.ix_(group, group)].sum(1).argmax()] for group in groups]
+        return np.asarray(self._descriptions[middles, 0])
+
+    def _fits(self, models: Array) -> Array:
+        return np.asarray((self._descriptions @ models.T).max(1))
+
+    def _turns(self, own_models: Array) -> Array:
+        return np.asarray(np.einsum("iad,id->ia", self._descriptions, own_models).argmax(1))
+
+    def _settled(self, models: Array, colours: Array) -> tuple[float, Array, Array]:
+        for _ in range(4):
+            labels, total = assign(1 - self._fits(models), colours, EVERY_PAIR)
+            facing = self._descriptions[np.arange(len(labels)), self._turns(models[labels])]
+            models = np.stack([unit(facing[labels == n].sum(0) + 1e-3 * models[n]) for n in range(TRAITS)])
+        return total, labels, models
+
+    def _count_distinct(self) -> int:
+        fits, labels = self._fits(self._models), np.unique(self.expressions)
+        gaps = np.array([np.median(1 - fits[self.expressions == label][:, labels], 0) for label in labels])
+        spread = np.maximum(gaps.diagonal(), np.median(gaps.diagonal()))
+        return count_distinct(gaps + gaps.T < (1 + DISTINCT) * np.add.outer(spread, spread))
+
+
+def _tree(likeness: Array) -> Array:
+    return np.asarray(linkage(squareform(np.clip(1 - likeness, 0, 2), checks=False), "average"))
+
+
+def _largest_groups(likeness: Array, tileness: Array) -> list[Array]:
+    """Up to six groups of about one size that hold most of the tiles. A cloth's flowers group too, but less surely."""
+    tree, fewest = _tree(likeness), max(2, round(tileness.sum() / TRAITS * 0.35))
+    best: tuple[float, list[Array]] = (0, [])
     for cut in CUTS:
         labels = fcluster(tree, 1 - cut, "distance")
-        groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-        groups = sorted((g for g in groups if len(g) >= fewest), key=lambda g: -(trust[g].mean() ** 4) * len(g) ** 0.5)
-        counts.append(len(groups))
-        sizes = np.array([trust[group].sum() for group in groups[:TRAITS]])
-        if len(sizes) == TRAITS and (merit := sizes.sum() - np.abs(sizes - np.median(sizes)).sum()) > best[0]:
-            best = merit, groups[:TRAITS]
+        groups = [group for label in np.unique(labels) if len(group := np.flatnonzero(labels == label)) >= fewest]
+        groups = sorted(groups, key=lambda group: -(tileness[group].mean() ** 4) * len(group) ** 0.5)[:TRAITS]
+        sizes = np.array([tileness[group].sum() for group in groups])
+        if groups and (merit := np.minimum(sizes, 1.15 * tileness.sum() / TRAITS).sum()) > best[0]:
+            best = merit, groups
     if not best[1]:
-        raise _too_few(max(counts))
+        raise _too_few(0)
     return best[1]
-
-
-def _check_distinct(descriptions: Array, labels: Array, models: Array) -> None:
-    distinct: list[int] = []
-    for label in np.unique(labels[labels >= 0]):
-        members = descriptions[labels == label]
-        own = (members @ models[label]).max(1).mean()
-        if all((members @ models[other]).max(1).mean() < own * SAME for other in distinct):
-            distinct.append(label)
-    if len(distinct) < TRAITS:
-        raise _too_few(len(distinct))
 
 
 def _too_few(count: int) -> Problem:

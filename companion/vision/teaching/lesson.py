@@ -7,16 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.game.board import neighbours
 from companion.game.tiles import COPIES, FULL_BOX, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.deck import PICTURE, Deck, Legend
+from companion.vision.finder import best_of_each
 from companion.vision.frames import Array, sizes_of
+from companion.vision.grid import grids
+from companion.vision.lattice import as_points
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw
 from companion.vision.reader import ANY_TURN, QUARTER_TURNS
-from companion.vision.sighting import LIKELY, outlines
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, outlines
+from companion.vision.squarer import Squared, square
 from companion.vision.swatches import Swatches
-from companion.vision.teaching.expressions import sort_expressions
+from companion.vision.teaching.expressions import Faces
 from companion.vision.teaching.mending import redrawn
 from companion.vision.teaching.palette import name_colours, sort_colours, too_few_colours
 
@@ -42,15 +47,16 @@ def teach(photos: Iterable[Photo]) -> Deck:
 
 
 def sort_samples(found: list[Samples]) -> Deck:
-    pictures, trust, roundness = (np.concatenate(column) for column in zip(*found, strict=True))
+    pictures, tileness, roundness = (np.concatenate(column) for column in zip(*found, strict=True))
     if len(pictures) < FEWEST_TILES:
         message = N_("I found %(count)s tiles. Lay out at least 36, face up: every expression in every colour.")
         raise Problem(message, count=len(pictures))
     is_round = bool(np.median(roundness) > LIKELY)
-    expressions, pictures = sort_expressions(pictures, ANY_TURN if is_round else QUARTER_TURNS, trust)
-    pictures, expressions = pictures[expressions >= 0], expressions[expressions >= 0]
-    sampler = Swatches([pictures[expressions == expression] for expression in range(TRAITS)], is_round)
-    swatches = sampler.measure(pictures, expressions)
+    faces = Faces(pictures, ANY_TURN if is_round else QUARTER_TURNS, tileness)
+    # Each trait helps to sort the other: rough expressions show where the colour is, and colours then part the rest.
+    faces.sort_within(sort_colours(_swatches(faces.upright(), faces.expressions, is_round), faces.expressions)[0])
+    pictures, expressions = faces.upright(), faces.expressions
+    swatches = _swatches(pictures, expressions, is_round)
     colours, misfits = sort_colours(swatches, expressions)
     if (count := sum(len(set(expressions[colours == colour])) > 1 for colour in range(TRAITS))) < TRAITS:
         raise too_few_colours(count)
@@ -71,12 +77,30 @@ def sort_samples(found: list[Samples]) -> Deck:
     return redrawn(Deck(legend, sheet))
 
 
+def _swatches(pictures: Array, expressions: Array, is_round: bool) -> Array:
+    present, labels = np.unique(expressions, return_inverse=True)
+    return Swatches([pictures[expressions == each] for each in present], is_round).measure(pictures, labels)
+
+
 def samples_in(photo: Photo) -> Samples:
     photo, found = outlines(photo)
     kept = found.tileness > 0.3
     if not kept.any():
         advice = flaw(photo, found.frames)
         raise Problem(ADVICE[advice] if advice else N_("No tiles show in this photo. Lay them face up, in good light."))
+    found = _with_missed_tiles(photo, Squared(*(column[kept] for column in found)))
     sizes = sizes_of(found.frames)
-    kept &= np.abs(np.log(sizes / np.median(sizes[kept]))) < np.log(ODD_SIZE)
+    kept = np.abs(np.log(sizes / np.median(sizes))) < np.log(ODD_SIZE)
     return Samples(photo.cropper.cut(found.frames[kept], size=PICTURE), found.tileness[kept], found.roundness[kept])
+
+
+def _with_missed_tiles(photo: Photo, found: Squared) -> Squared:
+    """Tiles that touch with hardly a seam are easily missed, but their rows show where to look."""
+    for grid in grids(found.frames, is_round=bool(np.median(found.roundness) > LIKELY)):
+        if len(grid.rows) >= TRAITS:
+            gaps = sorted({beside for cell in grid.rows for beside in neighbours(cell)} - grid.rows.keys())
+            more = square(photo, grid.lattice().frames_at(as_points(gaps)))
+            clear = more.tileness > CLEAR_OUTLINE
+            found = Squared(*(np.concatenate([old, new[clear]]) for old, new in zip(found, more, strict=True)))
+    kept = best_of_each(found.frames, found.tileness)
+    return Squared(*(column[kept] for column in found))

@@ -9,7 +9,7 @@ from companion.problems import N_, Problem
 from companion.vision.deck import PICTURE, Deck
 from companion.vision.photo import Photo
 from companion.vision.reader import reader_for
-from companion.vision.sighting import LIKELY, likeliest, sight
+from companion.vision.sighting import likeliest, sight
 from companion.vision.swatches import Swatches, turned
 
 
@@ -57,7 +57,7 @@ def with_photo(deck: Deck, photo: Photo, whole_box: bool) -> Deck:
     """Takes real crops for inferred tiles. A photo of the whole box also counts the copies of each tile."""
     reader = reader_for(deck)
     photo, seen = sight(photo, reader)
-    seen = seen[seen.presence > LIKELY]
+    seen = seen.tiles()
     if not len(seen):
         raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
     tiles = [likeliest(odds)[0] for odds in seen.odds(reader)]

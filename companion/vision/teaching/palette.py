@@ -9,10 +9,11 @@ from companion.game.tiles import TRAITS
 from companion.problems import N_, Problem
 from companion.vision.colours import costs_in_one_light
 from companion.vision.frames import Array
+from companion.vision.teaching.pairs import assign, count_distinct
 
 EVERY_PAIR = 6.0  # the cost that a tile will bear to fill a pair that would otherwise be missing
-DISTINCT = 1.5  # the cost of taking one colour for another, below which they are the same
-MISFIT = 16.0  # the cost above which a tile has none of the colours
+DISTINCT = 2.5  # the cost of taking one colour for another, below which they are the same
+MISFIT = 20.0  # the cost, over a usual tile's, at which a tile has none of the colours
 NAMES = {
     N_("red"): (205, 40, 45), N_("orange"): (235, 125, 35), N_("yellow"): (235, 205, 45), N_("lime"): (150, 195, 55),
     N_("green"): (45, 150, 70), N_("turquoise"): (50, 195, 185), N_("blue"): (40, 110, 200),
@@ -25,16 +26,13 @@ def sort_colours(swatches: Array, expressions: Array) -> tuple[Array, Array]:
     """Each tile's colour (-1 for none of the six), and how ill it fits that colour."""
     tries = [_settled(palette, swatches, expressions) for palette in _first_palettes(swatches, expressions)]
     _, labels, palette = min(tries, key=lambda attempt: attempt[0])
-    confusion = costs_in_one_light(palette, palette)
-    confusion -= confusion.diagonal()[:, None]
-    distinct: list[int] = []
-    for colour in np.unique(labels):
-        if all(max(confusion[colour, other], confusion[other, colour]) > DISTINCT for other in distinct):
-            distinct.append(colour)
-    if len(distinct) < TRAITS:
-        raise too_few_colours(len(distinct))
-    misfits = costs_in_one_light(palette, swatches)[np.arange(len(labels)), labels]
-    return np.where(misfits < MISFIT, labels, -1), misfits
+    costs, used = costs_in_one_light(palette, swatches), np.unique(labels)
+    # Two groups are one colour if their tiles would be about as well off in each other's.
+    loss = np.array([np.median(costs[labels == c][:, used] - costs[labels == c][:, [c]], 0) for c in used])
+    if (count := count_distinct(loss + loss.T < 2 * DISTINCT)) < TRAITS:
+        raise too_few_colours(count)
+    misfits = costs[np.arange(len(labels)), labels]
+    return np.where(misfits < np.median(misfits) + MISFIT, labels, -1), misfits
 
 
 def too_few_colours(count: int) -> Problem:
@@ -54,7 +52,7 @@ def name_colours(colours: Array) -> tuple[list[int], tuple[str, ...]]:
 
 
 def _hsv(colours: Array) -> Array:
-    return cv2.cvtColor(colours[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0]
+    return np.asarray(cv2.cvtColor(colours[None].astype(np.float32), cv2.COLOR_RGB2HSV)[0])
 
 
 def _first_palettes(swatches: Array, expressions: Array) -> list[Array]:
@@ -76,15 +74,7 @@ def _medians(swatches: Array, labels: Array, fallback: Array) -> Array:
 def _settled(palette: Array, swatches: Array, expressions: Array) -> tuple[float, Array, Array]:
     labels, total = np.full(len(swatches), -1), 0.0
     for _ in range(8):
-        costs, before = costs_in_one_light(palette, swatches), labels.copy()
-        total = 0.0
-        for expression in np.unique(expressions):
-            rows = np.flatnonzero(expressions == expression)
-            # A column for the first tile of each colour, which is rewarded, then columns for any further tiles.
-            slots = np.column_stack([costs[rows] - EVERY_PAIR, np.repeat(costs[rows].min(1)[:, None], len(rows), 1)])
-            chosen = linear_sum_assignment(slots)[1]
-            labels[rows] = np.where(chosen < TRAITS, chosen, costs[rows].argmin(1))
-            total += slots[np.arange(len(rows)), chosen].sum()
+        before, (labels, total) = labels, assign(costs_in_one_light(palette, swatches), expressions, EVERY_PAIR)
         if (labels == before).all():
             break
         palette = _medians(swatches, labels, palette)

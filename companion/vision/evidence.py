@@ -1,0 +1,69 @@
+"""What a photo makes likely in each cell."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from companion.game.tiles import Cell, Tile, Tiles
+from companion.vision.colours import colour_costs
+from companion.vision.frames import Array
+from companion.vision.reader import Reader
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, tile_odds
+from companion.vision.view import View
+
+OPTIONS = 3
+SURELY_THERE = 0.9
+CONTRADICTED = 0.02  # the chance left to a recorded tile
+STILL_THERE = 0.02  # presence; an old tile is expected, so it takes little to believe in it
+USUAL_LIKENESS = 0.96
+ODD_COLOUR = 5.0  # cost above the photo's usual; under 1 tile in 100 is odder, and most flowers are
+
+
+@dataclass(frozen=True)
+class Evidence:
+    view: View
+    odds: dict[Cell, Array]
+    presence: dict[Cell, float]
+
+    @classmethod
+    def of(cls, view: View, reader: Reader, board: Tiles) -> "Evidence":
+        """The board's tiles show what the deck's colours look like in this light."""
+        rows = view.askew | view.rows
+        seen = view.seen[list(rows.values())]
+        known = np.where(seen.presence > LIKELY, [board[cell].colour if cell in board else -1 for cell in rows], -1)
+        colours = colour_costs(reader.palette, seen.swatches, known)
+        odds, presence = tile_odds(colours, seen.likeness), _presence(seen, colours.min(1))
+        return cls(view, dict(zip(rows, odds, strict=True)), dict(zip(rows, presence.tolist(), strict=True)))
+
+    def likely_cells(self) -> set[Cell]:
+        return {cell for cell in self.view.rows if self.presence[cell] > LIKELY}
+
+    def best(self, cell: Cell) -> Tile:
+        return likeliest(self.odds[cell])[0]
+
+    def options(self, cell: Cell, *first: Tile) -> tuple[Tile, ...]:
+        return tuple(dict.fromkeys([*first, *likeliest(self.odds[cell], OPTIONS)]))[:OPTIONS]
+
+    def others(self, cell: Cell, than: Tile, least: float) -> list[Tile]:
+        odds = self.odds[cell]
+        return [tile for tile in likeliest(odds, int((odds > least).sum())) if tile != than]
+
+    def contradicts(self, cell: Cell, tile: Tile) -> bool:
+        return self.presence.get(cell, 0) > SURELY_THERE and self.odds[cell][tile] < CONTRADICTED
+
+    def shows(self, cell: Cell, tile: Tile) -> bool:
+        """Whether an old tile is still in its cell."""
+        presence = self.presence.get(cell, 0)
+        return presence > LIKELY or (presence > STILL_THERE and self.best(cell).colour == tile.colour)
+
+
+def _presence(seen: Sighting, colour_misfit: Array) -> Array:
+    """Like `Sighting.presence`, but with colour, and against how well the other tiles of this photo read."""
+    likeness, likely = seen.likeness.max(1), seen.presence > LIKELY
+    shortfall = np.median([*likeness[likely], USUAL_LIKENESS]) - likeness
+    oddness = colour_misfit - np.median([*colour_misfit[likely], 0])
+    # The weights are rounded from a logistic fit on rendered games.
+    chance = expit(2.2 + 0.55 * logit(seen.tileness.clip(0.01, 0.999)) - 12 * shortfall - 0.6 * (oddness - 2).clip(0))
+    half_hidden = (seen.tileness > CLEAR_OUTLINE) & (oddness < ODD_COLOUR)
+    return np.asarray(np.maximum(chance, 0.2 * half_hidden))

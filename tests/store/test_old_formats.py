@@ -1,0 +1,42 @@
+"""What version 1 stored must open whole in every later version. The fixtures are never made again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from companion.cli import main
+from companion.store import backups, decks, history, matches, photos
+from companion.store.database import Database
+from companion.vision.deck import open_deck
+
+V1 = Path(__file__).parent.parent / "fixtures" / "v1"
+EVERY_KIND = ["play", "swap", "pass", "points", "board", "spare", "adjust", "seats", "give_turn", "rules", "recount"]
+
+
+@pytest.mark.parametrize("source", ["data", "backup.zip", "match.json"])
+def test_a_stored_match_opens_whole(source, tmp_path):
+    if source == "data":
+        shutil.copytree(V1 / source, tmp_path, dirs_exist_ok=True)
+    db = Database(tmp_path)
+    if source != "data":
+        with (V1 / source).open("rb") as file:
+            backups.import_file(db, file, source)
+    (summary,) = history.listed(db, history.Wanted())
+    kept = matches.load(db, summary.id)
+    match = kept.sheet.match
+    assert (match.totals, match.player, match.bag) == ({"José": 6, "Ana": 3, "Eva": 0}, "Eva", 50)
+    assert [entry.move.kind for entry in match.entries] == [*EVERY_KIND, "dispute"]
+    assert (match.board, sorted(kept.people)) == ({(0, col): (0, col) for col in range(3)}, ["Eva", "José"])
+    assert (decks.load(db, kept.deck).deck.pictures == open_deck(V1 / "tiles.deck").pictures).all()
+    if source != "match.json":
+        assert kept.sheet.pending.draft.play == {(0, 3): (4, 4)}
+        assert photos.existing(db, kept.id, match.entries[0].move.photo).stat().st_size > 1000
+
+
+def test_a_deck_and_a_problem_report_open():
+    assert open_deck(V1 / "tiles.deck").legend.colours == ("red", "orange", "yellow", "green", "blue", "purple")
+    replayed = json.loads(CliRunner().invoke(main, ["replay", str(V1 / "report.zip"), "--json"]).stdout)
+    assert replayed["rules"] == ["mismatch"]
