@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 
-.PHONY: run test lint test-training train chromium
+.PHONY: run test lint test-training train tune chromium
 
 run: .venv/installed
 	$(BIN)/facegram serve $(ARGS)
@@ -24,6 +24,9 @@ train: train-finder train-squarer train-reader
 
 train-%: .venv-train/installed
 	$(TRAIN)/python -m models $* $(ARGS)
+
+tune: .venv-train/installed
+	$(TRAIN)/python -m models.tune "$(DECK)" $(ARGS)
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -15,6 +15,7 @@ from datasets.training import TRAINING
 
 PLATE = 64
 FACES = 8  # of each deck in a batch
+FAINT = 0.2  # the share of faces whose ink is nearly as light as their colour, as brown on red under glare
 VIEWS = 3  # of each face
 
 
@@ -42,6 +43,9 @@ class FaceBatches:
             for plate in plates:
                 for colour in colours[rng.permutation(6)[:VIEWS]]:
                     tile = cv2.transform(plate, np.column_stack([np.eye(3), colour]))
+                    if rng.random() < FAINT:
+                        left = rng.uniform(0.25, 0.7)
+                        tile = cv2.addWeighted(tile, left, cv2.medianBlur(tile, 13), 1 - left, 0)
                     crops.append(self._laid(rng, tile, shape, angle + rng.normal(0, 0.06 * is_round), mirror))
         crops += [self._stranger(rng) for _ in range(strangers)]
         return _photographed(rng, np.stack(crops))
@@ -75,7 +79,7 @@ def _photographed(rng: Generator, crops: Array) -> Array:
     grain = rng.standard_normal((2 * CROP, 2 * CROP, 3), np.float32)
     for crop in crops:
         warmth, glare = rng.normal(0.05, 0.1), pick(rng, [0, rng.uniform(0, 0.2), rng.uniform(0, 0.5)])
-        lamp = np.exp([warmth, rng.normal(0, 0.03), -warmth * 1.4]) * rng.uniform(0.45, 1.15)
+        lamp = np.exp([warmth, rng.normal(0, 0.03), -warmth * 1.4]) * rng.uniform(0.45, pick(rng, [1.15, 1.15, 1.45]))
         slope = np.add.outer(ramp * rng.normal(), ramp * rng.normal()).astype(np.float32) + np.float32(rng.normal())
         shade = 1 + np.tanh(slope * 3) * rng.uniform(0, 0.2) if rng.random() < 0.15 else 1 + slope * 0.04
         lit = cv2.transform(crop * shade[..., None], np.column_stack([np.diag(lamp * (1 - glare)), lamp * glare * 230]))

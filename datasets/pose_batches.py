@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from companion.vision import finder
 from companion.vision.crops import SURROUNDINGS, Cropper
-from companion.vision.frames import moved, offsets, rotations, sizes_of, turn_and_stretch
+from companion.vision.frames import moved, offsets, rotations, sizes_of, steps_between, turn_and_stretch
 from datasets import scene_set
 from datasets.drawing import Array
 
@@ -68,7 +68,7 @@ def _sample(rng: Generator, scene: scene_set.StoredScene) -> tuple[Array, Array,
 def _decoys(scene: scene_set.StoredScene) -> Array:
     """Flowers, holes and printed squares that the finder half believes in."""
     frames = finder.boxes(scene.photo(), least=0.03)[0]
-    clear = np.abs(offsets(scene.frames, frames[..., 2])).max(2).min(0) > CLEAR + 0.15
+    clear = steps_between(scene.frames, frames[..., 2]).min(0) > CLEAR + 0.15
     size, centres = sizes_of(frames), frames[..., 2]
     inside = np.minimum(centres, scene_set.SIZE - centres).min(1) > size / 2
     return np.asarray(frames[clear & inside & (size > SMALLEST_TILE)][:6])
@@ -106,6 +106,6 @@ def _empty_places(rng: Generator, photo: Array, frames: Array) -> Array:
     blobs = np.square(cv2.blur(small, (3, 3)) - cv2.blur(small, (7, 7))).sum(2).ravel().astype(float) + 1
     rows, cols = np.divmod(rng.choice(side * side, tries // 2, p=blobs / blobs.sum()), side)
     places[::2, :, 2] = (np.column_stack([cols, rows]) + 0.5) * len(photo) / side
-    clear = np.abs(offsets(frames, places[..., 2])).max(2).min(0) > CLEAR
+    clear = steps_between(frames, places[..., 2]).min(0) > CLEAR
     inside = ((places[..., 2] > 0) & (places[..., 2] < len(photo))).all(1)
     return np.asarray(places[clear & inside][:EMPTY_PER_SCENE])

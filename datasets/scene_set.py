@@ -1,5 +1,6 @@
 """A folder of labelled scenes, in Ultralytics' format for oriented boxes."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,9 +37,24 @@ def build(folder: Path, scenes: int) -> Path:
     if missing:
         jobs = Parallel(-1, return_as="generator")(delayed(_write_shard)(folder, *shard) for shard in missing)
         list(tqdm(jobs, "scenes", len(missing), unit_scale=SHARD))
+    return write_data_file(folder, ["tile"])
+
+
+def write_data_file(folder: Path, names: list[str]) -> Path:
     data = folder / "data.yaml"
-    data.write_text(f"path: '{folder.resolve()}'\ntrain: images/train\nval: images/val\nnames: [tile]\n")
+    settings = {"path": str(folder.resolve()), "train": "images/train", "val": "images/val", "names": names}
+    data.write_text(json.dumps(settings))  # JSON is YAML too, and quotes any name safely
     return data
+
+
+def write_example(folder: Path, split: str, name: str, jpeg: bytes, boxes: list[tuple[int, Array]]) -> None:
+    """Each box is a class and four corners, in pixels of a picture `SIZE` wide."""
+    for kind in ("images", "labels"):
+        (folder / kind / split).mkdir(parents=True, exist_ok=True)
+    # Ultralytics refuses corners outside the picture, so a tile at the edge keeps the part inside.
+    lines = [f"{label} " + " ".join(f"{v:.5f}" for v in ((box + 0.5) / SIZE).clip(0, 1).flat) for label, box in boxes]
+    (folder / "labels" / split / f"{name}.txt").write_text("\n".join(lines))
+    (folder / "images" / split / f"{name}.jpg").write_bytes(jpeg)
 
 
 def load(folder: Path, split: str) -> list[StoredScene]:
@@ -59,15 +75,11 @@ def box_corners(frame: Array, is_round: bool) -> Array:
 
 
 def _write_shard(folder: Path, split: str, seed: int) -> None:
-    for kind in ("images", "labels", "frames"):
-        (folder / kind / split).mkdir(parents=True, exist_ok=True)
+    (folder / "frames" / split).mkdir(parents=True, exist_ok=True)
     frames, rounds = [], []
     for index, (scene, deck) in zip(range(SHARD), training_scenes(seed, SIZE, TILE_PIXELS), strict=False):
         frames.append(frames_of(np.array(list(scene.corners.values())).reshape(-1, 4, 2)))
         rounds.append(deck.is_round)
-        boxes = [(box_corners(frame, deck.is_round) + 0.5) / SIZE for frame in frames[-1]]
-        # Ultralytics refuses corners outside the picture, so a tile at the edge keeps the part inside.
-        lines = ["0 " + " ".join(f"{value:.5f}" for value in box.clip(0, 1).flat) for box in boxes]
-        (folder / "labels" / split / f"{seed}-{index}.txt").write_text("\n".join(lines))
-        (folder / "images" / split / f"{seed}-{index}.jpg").write_bytes(as_jpeg(scene.photo, 55 + index * 7 % 41))
+        boxes = [(0, box_corners(frame, deck.is_round)) for frame in frames[-1]]
+        write_example(folder, split, f"{seed}-{index}", as_jpeg(scene.photo, 55 + index * 7 % 41), boxes)
     np.savez(folder / "frames" / split / f"{seed}.npz", *frames, round=np.array(rounds))

@@ -1,6 +1,6 @@
 """Scenes for training: any deck, on any table, in any light."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -16,11 +16,13 @@ from datasets.surfaces import random_surface
 TRAINING = 1  # the first word of every training seed; games for tests and benchmarks start with another
 
 
-def training_scenes(seed: int, size: int, tile_pixels: tuple[float, float]) -> Iterator[tuple[Scene, DrawnDeck]]:
+def training_scenes(
+    seed: int, size: int, tile_pixels: tuple[float, float], new_deck: Callable[[Generator], DrawnDeck] = random_deck
+) -> Iterator[tuple[Scene, DrawnDeck]]:
     """Endless square scenes. Decks and surfaces are slow to draw, so each serves a few."""
     rng = np.random.default_rng([TRAINING, seed])
     while True:
-        decks, surfaces = [random_deck(rng) for _ in range(3)], [random_surface(rng) for _ in range(2)]
+        decks, surfaces = [new_deck(rng) for _ in range(3)], [random_surface(rng) for _ in range(2)]
         for index in range(6):
             deck, scale = decks[index % 3], log_uniform(rng, *tile_pixels)
             table = _random_table(rng, deck, surfaces[index % 2], size / scale)

@@ -17,18 +17,20 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=16000, help="for the finder and the squarer")
     parser.add_argument("--decks", type=int, default=5000, help="for the reader")
     parser.add_argument("--epochs", type=int, default=10, help="for the finder")
-    parser.add_argument("--steps", type=int, default=16000, help="for the squarer and the reader")
+    parser.add_argument("--steps", type=int, help="for the squarer (16000) and the reader (22000)")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     cv2.setNumThreads(0)
     out = options.out / f"{options.network}.onnx"
     if options.network == "finder":
-        finder.export(finder.train(options.work, options.scenes, options.epochs), out)
+        trained = finder.train(options.work, options.scenes, options.epochs)
+        finder.export(trained, out)
+        finder.save_weights(trained, out.with_suffix(".pt"))
     elif options.network == "squarer":
-        fitting.export(squarer.train(options.work, options.scenes, options.steps), out)
+        fitting.export(squarer.train(options.work, options.scenes, options.steps or 16000), out)
     else:
-        fitting.export(reader.train(options.work, options.decks, options.steps), out)
+        fitting.export(reader.train(options.work, options.decks, options.steps or 22000), out)
     print(f"Wrote {out}")
 
 

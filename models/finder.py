@@ -9,7 +9,7 @@ from ultralytics import YOLO
 from ultralytics.models.yolo.obb import OBBTrainer
 
 from datasets import scene_set
-from models.fitting import fast_math, strip_metadata
+from models.fitting import fast_math, set_metadata
 
 DEFINITION = Path(__file__).with_name("finder-obb.yaml")
 RECIPE = {
@@ -44,21 +44,42 @@ class Trainer(OBBTrainer):
 
 
 def train(work: Path, scenes: int, epochs: int) -> Path:
+    return fit(work / "finder", DEFINITION, scene_set.build(work / "scenes", scenes), epochs=epochs)
+
+
+def fit(run: Path, start: Path, data: Path, **changes: Any) -> Path:
     """Train, or go on from the last whole epoch. Returns the weights."""
-    last, threads = work / "finder" / "weights" / "last.pt", torch.get_num_threads()
+    last, threads = run / "weights" / "last.pt", torch.get_num_threads()
     if last.exists() and YOLO(last).ckpt["epoch"] < 0:
         return last
-    data = scene_set.build(work / "scenes", scenes)
-    model = YOLO(last if last.exists() else DEFINITION, task="obb")
+    model = YOLO(last if last.exists() else start, task="obb")
     # Ultralytics would leave one core idle.
     model.add_callback("on_train_start", lambda _: torch.set_num_threads(threads))
     if last.exists():
         model.train(Trainer, resume=True)
     else:
-        model.train(Trainer, data=data, epochs=epochs, project=work.resolve(), name="finder", exist_ok=True, **RECIPE)
+        model.train(Trainer, data=data, project=run.parent.resolve(), name=run.name, exist_ok=True, **RECIPE | changes)
     return last
 
 
-def export(weights: Path, out: Path) -> None:
+def save_weights(trained: Path, out: Path) -> None:
+    """Bare tensors, which tuning starts from. Ultralytics' own file is a pickle that names the trainer's folders."""
+    torch.save(YOLO(trained).model.half().state_dict(), out)
+
+
+def shipped(out: Path) -> Path:
+    """The shipped finder, as a file that ultralytics can go on from."""
+    model = YOLO(DEFINITION, task="obb")
+    model.model.load_state_dict(torch.load(DEFINITION.with_name("finder.pt")))
+    model.save(out)
+    return out
+
+
+def stock() -> YOLO:
+    """The smallest stock oriented detector, untrained, as a yardstick for speed."""
+    return YOLO("yolo11n-obb.yaml")
+
+
+def export(weights: Path, out: Path, **notes: str) -> None:
     shutil.move(YOLO(weights).export(format="onnx", dynamic=True, opset=17, imgsz=scene_set.SIZE), out)
-    strip_metadata(out)
+    set_metadata(out, notes)

@@ -78,13 +78,13 @@ def export(net: CropNet, out: Path) -> None:
         net.cpu().eval(), (example,), out, input_names=["crops"], dynamic_axes={"crops": {0: "count"}},
         opset_version=17, dynamo=False,
     )  # fmt: skip
-    strip_metadata(out)
+    set_metadata(out, {})
 
 
-def strip_metadata(path: Path) -> None:
+def set_metadata(path: Path, notes: dict[str, str]) -> None:
     """Exporters note the date and the trainer's folders, which have no place in a shipped file."""
     model = onnx.load(path)
-    del model.metadata_props[:]
+    onnx.helper.set_model_props(model, notes)
     for node in model.graph.node:
         node.doc_string = ""
         del node.metadata_props[:]

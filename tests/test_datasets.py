@@ -24,7 +24,7 @@ def test_a_scene_set_is_in_the_format_of_ultralytics(tmp_path):
     for scene in scene_set.load(tmp_path, "val"):
         lines = (tmp_path / "labels" / "val" / f"{scene.path.stem}.txt").read_text().splitlines()
         assert [len(line.split()) for line in lines] == [9] * len(scene.frames)
-    assert "names: [tile]" in (tmp_path / "data.yaml").read_text()
+    assert '"names": ["tile"]' in (tmp_path / "data.yaml").read_text()
 
 
 def test_the_shipped_models_are_under_10_mb():

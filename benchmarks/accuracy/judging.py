@@ -14,8 +14,7 @@ from companion.vision.deck import Deck
 from companion.vision.frames import Array
 from companion.vision.grid import carried
 from companion.vision.photo import decode
-from companion.vision.reader import reader_for
-from companion.vision.sighting import examine
+from companion.vision.sighting import examine, reader_for
 from companion.vision.teaching.lesson import teach
 from companion.vision.turn import Known, read_turn
 

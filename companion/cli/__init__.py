@@ -18,6 +18,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 photos_argument = click.argument("photos", nargs=-1, required=True, type=FILE)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 deck_option = click.option("--deck", type=FILE, required=True, help="A deck file, from `teach` or the page.")
+model_option = click.option("--model", type=FILE, help="A detector from `make tune`, to use for its deck.")
 overlay_option = click.option("--overlay", type=FOLDER, help="Draw what was seen on each photo, into this folder.")
 data_option = click.option("--data", type=FOLDER, help="The folder for matches, decks and photos.")
 
@@ -48,11 +49,12 @@ def main() -> None:
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--allow-host", multiple=True, help="Another name or address by which phones reach this computer.")
 @data_option
-def serve(host: str, port: int, allow_host: tuple[str, ...], data: Path | None) -> None:
+@model_option
+def serve(host: str, port: int, allow_host: tuple[str, ...], data: Path | None, model: Path | None) -> None:
     """Serve the page to phones on this network."""
     from companion.server.serving import serve_forever
 
-    serve_forever(host, port, allow_host, data)
+    serve_forever(host, port, allow_host, data, model)
 
 
 @main.command()
@@ -68,27 +70,38 @@ def teach(photos: tuple[Path, ...], out: Path) -> None:
 @main.command()
 @photos_argument
 @deck_option
+@model_option
 @json_option
 @overlay_option
-def read(photos: tuple[Path, ...], deck: Path, as_json: bool, overlay: Path | None) -> None:
+def read(photos: tuple[Path, ...], deck: Path, model: Path | None, as_json: bool, overlay: Path | None) -> None:
     """Read the board in each photo."""
-    from companion.cli.photos import read_photos
+    from companion.cli.photos import deck_from, read_photos
 
-    read_photos(photos, deck, as_json, overlay)
+    read_photos(photos, deck_from(deck, model), as_json, overlay)
 
 
 @main.command()
 @photos_argument
 @deck_option
+@model_option
 @click.option("--players", default="Player 1,Player 2", help="Names in turn order, between commas.")
 @click.option("--target", type=click.IntRange(LOWEST_TARGET, HIGHEST_TARGET), default=LOWEST_TARGET, show_default=True)
 @json_option
 @overlay_option
-def score(photos: tuple[Path, ...], deck: Path, players: str, target: int, as_json: bool, overlay: Path | None) -> None:
+def score(
+    photos: tuple[Path, ...],
+    deck: Path,
+    model: Path | None,
+    players: str,
+    target: int,
+    as_json: bool,
+    overlay: Path | None,
+) -> None:
     """Score a game from a photo after each turn."""
+    from companion.cli.photos import deck_from
     from companion.cli.scoring import score_photos
 
-    score_photos(photos, deck, players, target, as_json, overlay)
+    score_photos(photos, deck_from(deck, model), players, target, as_json, overlay)
 
 
 @main.command()

@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from companion.game.tiles import Tiles, by_cell
-from companion.vision.deck import Legend, open_deck
+from companion.vision.deck import Deck, Legend, open_deck
 from companion.vision.overlay import overlay
 from companion.vision.photo import Photo, as_jpeg, open_photo
 from companion.vision.reading import Reading
 from companion.vision.table import read_table
+from companion.vision.tuned import with_model
 
 
 def teach_deck(photos: Sequence[Path], out: Path) -> None:
@@ -28,8 +29,11 @@ def teach_deck(photos: Sequence[Path], out: Path) -> None:
         )
 
 
-def read_photos(paths: Sequence[Path], deck_path: Path, as_json: bool, overlays: Path | None) -> None:
-    deck = open_deck(deck_path)
+def deck_from(path: Path, model: Path | None) -> Deck:
+    return with_model(open_deck(path), model) if model else open_deck(path)
+
+
+def read_photos(paths: Sequence[Path], deck: Deck, as_json: bool, overlays: Path | None) -> None:
     for path in paths:
         photo = open_photo(path)
         reading = read_table(photo, deck)

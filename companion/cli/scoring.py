@@ -18,7 +18,7 @@ from companion.game.splits import fewest_plays
 from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
 from companion.problems import Problem
 from companion.text import clean_name
-from companion.vision.deck import Deck, open_deck
+from companion.vision.deck import Deck
 from companion.vision.photo import Photo, open_photo
 from companion.vision.reading import Reading
 from companion.vision.turn import Known, read_turn
@@ -75,9 +75,8 @@ class Scorer:
 
 
 def score_photos(
-    paths: Sequence[Path], deck_path: Path, players: str, target: int, as_json: bool, overlays: Path | None
+    paths: Sequence[Path], deck: Deck, players: str, target: int, as_json: bool, overlays: Path | None
 ) -> None:
-    deck = open_deck(deck_path)
     setup = moves.Setup(_names(players), target, box=deck.legend.box)
     check_setup(setup)
     scorer = Scorer(deck, setup)

@@ -114,6 +114,8 @@ def _line_faults(table: Tiles, play: Tiles) -> Iterator[Fault]:
 
 def _odd_ones(table: Tiles, cells: Sequence[Cell], play: Tiles) -> tuple[Cell, ...]:
     """The fewest tiles without which the rest would share a trait. New tiles take the blame in a tie."""
+    if any(len({table[cell][trait] for cell in cells}) == 1 for trait in (0, 1)):
+        return ()
     choices = [
         tuple(cell for cell in cells if table[cell][trait] != table[model][trait])
         for model in cells

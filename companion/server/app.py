@@ -12,11 +12,11 @@ from companion.server.routes import access, data, decks, history, home, match_ap
 from companion.store.database import Database
 
 
-def create_app(folder: Path | None = None, hosts: Iterable[str] = ()) -> Flask:
+def create_app(folder: Path | None = None, hosts: Iterable[str] = (), model: Path | None = None) -> Flask:
     """`hosts` are names that reach this computer, besides its own."""
     app = Flask(__name__, template_folder=WEB / "templates", static_folder=WEB / "static")
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.extensions["house"] = House(Database(folder), hosts)
+    app.extensions["house"] = House(Database(folder), hosts, model)
     for part in (language, guards, replies):
         part.install(app)
     for area in (access, home, decks, match_pages, match_api, sandbox, history, data):

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cachetools import TTLCache
 from flask import current_app
@@ -10,10 +11,13 @@ from flask import current_app
 from companion.problems import Problem
 from companion.server.attempts import Attempts
 from companion.server.network import OwnNames
+from companion.store import decks
 from companion.store.database import Database
 from companion.store.photos import KeptPhoto
+from companion.vision.deck import Deck
 from companion.vision.reading import Reading
 from companion.vision.teaching.lesson import Samples
+from companion.vision.tuned import fingerprint, tuned_for, with_model
 from companion.vision.turn import Known
 
 HOUR = 3600
@@ -36,7 +40,8 @@ class Check:
 
 
 class House:
-    def __init__(self, db: Database, hosts: Iterable[str]) -> None:
+    def __init__(self, db: Database, hosts: Iterable[str], model: Path | None) -> None:
+        self._tuned = {tuned_for(model): model} if model else {}
         self.db, self.names, self.attempts = db, OwnNames(hosts), Attempts()
         # One photo at a time: the networks use every core, and a decoded photo is large.
         self.vision = threading.Lock()
@@ -48,6 +53,10 @@ class House:
         self.originals: TTLCache[str, tuple[bytes, Known]] = TTLCache(
             ORIGINALS_BYTES, HOUR, getsizeof=lambda kept: min(len(kept[0]), ORIGINALS_BYTES)
         )
+
+    def deck_to_read_with(self, deck_id: str) -> Deck:
+        deck = decks.load(self.db, deck_id).deck
+        return with_model(deck, model) if self._tuned and (model := self._tuned.get(fingerprint(deck))) else deck
 
 
 def house() -> House:

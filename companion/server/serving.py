@@ -42,8 +42,8 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve_forever(host: str, port: int, other_names: Iterable[str], data: Path | None) -> None:
-    app, listener = create_app(data, [host, *other_names]), listen(host, port)
+def serve_forever(host: str, port: int, other_names: Iterable[str], data: Path | None, model: Path | None) -> None:
+    app, listener = create_app(data, [host, *other_names], model), listen(host, port)
     addresses = (lan_addresses() or ["127.0.0.1"]) if host in EVERY_ADDRESS else [host]
     bases = [f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}" for name in addresses]
     app.config["LAN_URL"] = bases[0]

@@ -52,6 +52,7 @@ _LEGEND = TypeAdapter(Legend)
 class Deck:
     legend: Legend
     pictures: Array = field(repr=False)  # by colour, then expression
+    model: Path | None = None  # a detector tuned to these pictures; no part of the file
 
     @property
     def sheet(self) -> Array:

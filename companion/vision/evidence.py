@@ -6,16 +6,17 @@ import numpy as np
 from scipy.special import expit, logit
 
 from companion.game.tiles import Cell, Tile, Tiles
-from companion.vision.colours import colour_costs
 from companion.vision.frames import Array
 from companion.vision.reader import Reader
-from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, tile_odds
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest
 from companion.vision.view import View
 
 OPTIONS = 3
 SURELY_THERE = 0.9
 CONTRADICTED = 0.02  # the chance left to a recorded tile
 STILL_THERE = 0.02  # presence; an old tile is expected, so it takes little to believe in it
+PERFECT_OUTLINE = 0.995
+NEIGHBOURS = 3
 USUAL_LIKENESS = 0.96
 ODD_COLOUR = 5.0  # cost above the photo's usual; under 1 tile in 100 is odder, and most flowers are
 
@@ -32,8 +33,8 @@ class Evidence:
         rows = view.askew | view.rows
         seen = view.seen[list(rows.values())]
         known = np.where(seen.presence > LIKELY, [board[cell].colour if cell in board else -1 for cell in rows], -1)
-        colours = colour_costs(reader.palette, seen.swatches, known)
-        odds, presence = tile_odds(colours, seen.likeness), _presence(seen, colours.min(1))
+        odds, misfits = reader.odds(seen.likeness, seen.measures, known)
+        presence = _presence(seen, misfits)
         return cls(view, dict(zip(rows, odds, strict=True)), dict(zip(rows, presence.tolist(), strict=True)))
 
     def likely_cells(self) -> set[Cell]:
@@ -62,8 +63,14 @@ def _presence(seen: Sighting, colour_misfit: Array) -> Array:
     """Like `Sighting.presence`, but with colour, and against how well the other tiles of this photo read."""
     likeness, likely = seen.likeness.max(1), seen.presence > LIKELY
     shortfall = np.median([*likeness[likely], USUAL_LIKENESS]) - likeness
-    oddness = colour_misfit - np.median([*colour_misfit[likely], 0])
+    # Glare falls on a patch of the board, so a tile is only odd if it fits worse than its neighbours too.
+    centres = seen.frames[..., 2]
+    nearest = np.argsort(np.linalg.norm(centres[:, None] - centres, axis=2), 1)[:, 1 : NEIGHBOURS + 1]
+    around = np.median(colour_misfit[nearest], 1) if len(seen) > NEIGHBOURS else 0
+    oddness = colour_misfit - np.maximum(np.median([*colour_misfit[likely], 0]), around)
     # The weights are rounded from a logistic fit on rendered games.
     chance = expit(2.2 + 0.55 * logit(seen.tileness.clip(0.01, 0.999)) - 12 * shortfall - 0.6 * (oddness - 2).clip(0))
     half_hidden = (seen.tileness > CLEAR_OUTLINE) & (oddness < ODD_COLOUR)
-    return np.asarray(np.maximum(chance, 0.2 * half_hidden))
+    # Glare can wipe a face off a tile. Its outline and colour then make it the better guess, though never a sure one.
+    washed_out = (seen.tileness > PERFECT_OUTLINE) & (oddness < ODD_COLOUR / 2)
+    return np.asarray(np.maximum.reduce([chance, 0.2 * half_hidden, 0.6 * washed_out]))

@@ -12,8 +12,8 @@ from companion.vision.photo import Photo
 FIRST_LOOK = 640  # pixels along the photo's longer side
 CLOSE_UP, FAR_VIEW = 192, 1280
 FEW = 8  # tiles; so few give the grid little to find a missed one by, so the finder looks again
-GOOD_SIZES = (19, 68)  # pixels; the network was trained on 13 to 88
-BEST_SIZE = 34
+GOOD_SIZES = (14, 68)  # pixels; the network was trained on 13 to 88
+BEST_SIZE = 30
 LARGEST_LOOK = 1600
 STRIDE = 32
 FAINT, CLEAR = 0.12, 0.5  # scores; later stages reject the faint ones that are no tiles
@@ -22,14 +22,14 @@ SAME_SIZE = 0.27  # as a log
 MOST_TILES = 400
 
 
-def find(photo: Photo) -> tuple[Array, Array]:
+def find(photo: Photo, model: Path = networks.FINDER) -> tuple[Array, Array]:
     """The frame and score of everything like a tile, from as many passes as the photo needs."""
     whole, zoom = np.array([[0, 0], photo.size]), FIRST_LOOK / photo.size.max()
-    looks = [_look(photo, whole, zoom)]
+    looks = [_look(model, photo, whole, zoom)]
     if (looks[0][1] > CLEAR).sum() <= FEW:
-        looks.append(_look(photo, whole, CLOSE_UP / photo.size.max()))
+        looks.append(_look(model, photo, whole, CLOSE_UP / photo.size.max()))
     if not any((scores > CLEAR).any() for _, scores in looks):
-        looks.append(_look(photo, whole, FAR_VIEW / photo.size.max()))
+        looks.append(_look(model, photo, whole, FAR_VIEW / photo.size.max()))
     frames, scores = _merged(looks)
     if not len(clear := frames[scores > CLEAR]):
         return frames, scores
@@ -38,7 +38,7 @@ def find(photo: Photo) -> tuple[Array, Array]:
         return frames, scores
     corners = corners_of(clear).reshape(-1, 2)
     region = np.clip([corners.min(0) - 4 * usual, corners.max(0) + 4 * usual], 0, photo.size)
-    looks.append(_look(photo, region, min(BEST_SIZE / usual, LARGEST_LOOK / np.ptp(region, axis=0).max())))
+    looks.append(_look(model, photo, region, min(BEST_SIZE / usual, LARGEST_LOOK / np.ptp(region, axis=0).max())))
     return _merged(looks)
 
 
@@ -50,18 +50,20 @@ def boxes(pixels: Array, model: Path = networks.FINDER, least: float = FAINT) ->
     """One pass of the network over pixels as they are."""
     height, width = pixels.shape[:2]
     padded = cv2.copyMakeBorder(pixels, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT, value=(114,) * 3)
-    found = networks.run(model, cv2.dnn.blobFromImage(padded, 1 / 255))[0].T
-    found = found[(found[:, 4] > least) & (found[:, 2:4].min(1) > 2)].astype(float)
+    found = networks.run(model, cv2.dnn.blobFromImage(padded, 1 / 255))[0]
+    scores = found[4:-1].max(0)
+    kept = (scores > least) & (found[2:4].min(0) > 2)
+    found, scores = found.T[kept].astype(float), scores[kept]
     axes = rotations(found[:, -1]) * found[:, None, 2:4]
-    return _distinct(np.concatenate([axes, found[:, :2, None] - 0.5], 2), found[:, 4])
+    return _distinct(np.concatenate([axes, found[:, :2, None] - 0.5], 2), scores)
 
 
-def _look(photo: Photo, region: Array, zoom: float) -> tuple[Array, Array]:
+def _look(model: Path, photo: Photo, region: Array, zoom: float) -> tuple[Array, Array]:
     halvings = max(0, int(-np.log2(zoom)))
     (left, top), (right, bottom) = (region / 2**halvings).astype(int)
     part = photo.cropper.halved(halvings)[top : bottom + 1, left : right + 1]
     size = np.maximum(np.round(np.array(part.shape[1::-1]) * zoom * 2**halvings), 1).astype(int)
-    frames, scores = boxes(cv2.resize(part, (size[0], size[1])))
+    frames, scores = boxes(cv2.resize(part, (size[0], size[1])), model)
     frames[..., 2] += 0.5
     frames *= (part.shape[1::-1] / size * 2**halvings)[:, None]
     frames[..., 2] += np.array([left, top]) * 2**halvings - 0.5

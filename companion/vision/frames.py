@@ -42,6 +42,11 @@ def offsets(frames: Array, points: Array) -> Array:
     return np.asarray((points[None] - frames[:, None, :, 2]) @ np.linalg.inv(frames[..., :2]).swapaxes(-1, -2))
 
 
+def steps_between(frames: Array, points: Array) -> Array:
+    """As `offsets`, but only the longer of the two steps. Under 0.5, the point is on the tile."""
+    return np.asarray(np.maximum(*np.abs(offsets(frames, points)).transpose(2, 0, 1)))
+
+
 def turn_and_stretch(warps: Array) -> tuple[Array, Array]:
     """Split each 2 x 2 map into an angle, and the symmetric stretch that follows that turn."""
     angles = np.arctan2(warps[..., 1, 0] - warps[..., 0, 1], warps[..., 0, 0] + warps[..., 1, 1])

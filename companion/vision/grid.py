@@ -96,17 +96,17 @@ def _facing_neighbours(frames: Array) -> Array:
 
 def _linked_groups(frames: Array) -> list[Grid]:
     """Groups of tiles that lie side by side, each as the other expects."""
-    seen = np.abs(offsets(frames, frames[..., 2]))
-    along, aside = seen.max(2), seen.min(2)
+    across, down = np.abs(offsets(frames, frames[..., 2])).transpose(2, 0, 1)
+    along, aside = np.maximum(across, down), np.minimum(across, down)
     first, second = np.nonzero((along > NEIGHBOURS[0]) & (along < NEIGHBOURS[1]) & (aside < 0.3))
     angles, stretches = turn_and_stretch(np.linalg.inv(frames[first, :, :2]) @ frames[second, :, :2])
     quarters = np.round(angles / QUARTER)
     alike = (np.abs(angles - quarters * QUARTER) < APART.turn) & (np.abs(stretches - np.eye(2)).max((1, 2)) < FLAT)
     steps = np.linalg.solve(frames[first, :, :2], frames[second, :, 2:] - frames[first, :, 2:])[..., 0]
     links: dict[int, list[tuple[int, Cell, int]]] = {row: [] for row in range(len(frames))}
-    for index in np.flatnonzero(alike):
-        right, down = np.round(steps[index] / np.abs(steps[index]).max())
-        links[int(first[index])].append((int(second[index]), (int(down), int(right)), int(quarters[index])))
+    steps = np.round(steps / np.abs(steps).max(1, keepdims=True))
+    for row, other, right, below, turn in np.column_stack([first, second, steps, quarters])[alike].astype(int).tolist():
+        links[row].append((other, (below, right), turn))
     found, turns = [], dict[int, int]()
     for start in sorted(links, key=lambda row: -len(links[row])):
         if start in turns:

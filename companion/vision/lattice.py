@@ -1,6 +1,7 @@
 """The map between a board's cells and a photo's pixels: one perspective, plus the drift of tiles laid by hand."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from companion.game.tiles import Cell
 from companion.vision.frames import TILE_CORNERS, Array, corners_of, sizes_of, turn_and_stretch
@@ -50,7 +51,7 @@ class Lattice:
         return places, angles, np.abs(np.linalg.eigvalsh(stretches) - 1).max(1)
 
     def _drift(self, places: Array) -> Array:
-        weights = (np.square(places[:, None] - self._anchors).sum(2) + 0.3) ** -2
+        weights = np.reciprocal(np.square(cdist(places, self._anchors, "sqeuclidean") + 0.3))
         return np.asarray(weights @ self._drifts / weights.sum(1, keepdims=True))
 
 

@@ -30,3 +30,11 @@ def run(path: Path, batch: Array) -> Array:
     if not len(batch):
         return np.zeros((0, session.get_outputs()[0].shape[-1]), np.float32)
     return np.concatenate([session.run(None, {name: batch[at : at + BATCH]})[0] for at in range(0, len(batch), BATCH)])
+
+
+def notes(path: Path) -> dict[str, str]:
+    """What a model file says of itself; nothing if it is no model."""
+    try:
+        return dict(_session(path).get_modelmeta().custom_metadata_map)
+    except Exception:  # ONNX Runtime's errors share no narrower base
+        return {}

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,12 @@ MOST_MEGAPIXELS = 70
 MOST_JPEG_MEGAPIXELS = 220  # JPEG alone can be decoded at reduced scale
 ENOUGH_PIXELS = 1600  # along the longer side: a board 25 tiles wide still has 48 px a tile
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+REDUCED = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
 SIGNATURE = re.compile(rb"\xff\xd8|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -59,8 +66,10 @@ def decode(data: bytes, name: str = "photo", enough: int = ENOUGH_PIXELS) -> Pho
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             _check_pixels(image, name)
             longest = max(image.size)
-            image.draft(None, (max(1, image.width * enough // longest), max(1, image.height * enough // longest)))
-            pixels = _as_srgb(image, max(1, max(image.size) // enough))
+            pixels = _plain_jpeg(image, data, longest // enough)
+            if pixels is None:
+                image.draft(None, (max(1, image.width * enough // longest), max(1, image.height * enough // longest)))
+                pixels = _as_srgb(image, max(1, max(image.size) // enough))
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         if isinstance(error, UnidentifiedImageError) and not SIGNATURE.match(data):
             message = N_("%(name)s is not a picture. Use a JPEG, HEIC, AVIF, PNG or WebP photo.")
@@ -91,9 +100,18 @@ def _check_pixels(image: Image.Image, name: str) -> None:
         raise Problem(N_("%(name)s has more than %(limit)s megapixels. Send a smaller one."), name=name, limit=limit)
 
 
+def _plain_jpeg(image: Image.Image, data: bytes, shrink: int) -> Array | None:
+    """The usual photo, through OpenCV, which saves a third of the time by decoding straight into an array."""
+    if image.format != "JPEG" or image.mode != "RGB" or _profile(image):
+        return None
+    scale = max(scale for scale in REDUCED if scale <= max(shrink, 1))
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), REDUCED[scale])
+    return None if pixels is None else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels)
+
+
 def _as_srgb(image: Image.Image, shrink: int) -> Array:
     image.load()
-    profile = image.info.get("icc_profile")
+    profile = _profile(image)
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -104,16 +122,15 @@ def _as_srgb(image: Image.Image, shrink: int) -> Array:
     if shrink > 1:
         image = image.reduce(shrink)
     if profile:
-        image = _through_profile(image, profile)
+        with suppress(ImageCms.PyCMSError):
+            image = ImageCms.profileToProfile(image, profile, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
-def _through_profile(image: Image.Image, profile: bytes) -> Image.Image:
+def _profile(image: Image.Image) -> ImageCms.ImageCmsProfile | None:
+    """Any but sRGB. A broken profile costs a little saturation, which is better than refusing the photo."""
     try:
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if ImageCms.getProfileDescription(source).startswith("sRGB"):
-            return image
-        return ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
-    except (OSError, ImageCms.PyCMSError):
-        # A broken profile costs a little saturation, which is better than refusing the photo.
-        return image
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(image.info["icc_profile"]))
+        return None if ImageCms.getProfileDescription(profile).startswith("sRGB") else profile
+    except (KeyError, TypeError, OSError, ImageCms.PyCMSError):
+        return None

@@ -1,15 +1,17 @@
 """Compare faces with those of a deck. The network knows no face by name: it only tells like from unlike."""
 
-from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
-from scipy.special import softmax
 
 from companion.game.tiles import TRAITS
 from companion.vision import networks
+from companion.vision.colours import Palette
 from companion.vision.crops import CROP
 from companion.vision.deck import Deck
 from companion.vision.frames import Array
+from companion.vision.photo import Photo
 from companion.vision.swatches import Swatches, shrunk, turned
 
 QUARTER_TURNS = np.arange(0, 360, 90)
@@ -33,32 +35,49 @@ def describe_turned(crops: Array, angles: Array) -> Array:
     return np.stack([describe(turned(crops, np.full(len(crops), angle))) for angle in angles], 1)
 
 
-def expression_odds(likeness: Array) -> Array:
-    gap = LEAST_GAP + GAP_PER_SHORTFALL * (1 - likeness.max(1, keepdims=True))
-    return np.asarray(softmax(likeness / gap, 1)) if len(likeness) else likeness
+class Reader(Protocol):
+    """Names faces. The shipped pair of networks is one; a YOLO tuned to a deck is another."""
+
+    is_round: bool
+    finder: Path
+
+    def read(self, photo: Photo, frames: Array) -> tuple[Array, Array]:
+        """Each face's likeness to each expression, and whatever else `odds` needs of it."""
+
+    def odds(self, likeness: Array, measures: Array, known_colours: Array | None = None) -> tuple[Array, Array]:
+        """The chance of each tile, as rows x colours x expressions, and how ill each row fits its best colour."""
 
 
-class Reader:
+class DeckReader:
+    finder = networks.FINDER
+
     def __init__(self, deck: Deck) -> None:
         self.is_round = deck.legend.shape == "round"
-        self.angles = ANY_TURN if self.is_round else QUARTER_TURNS
+        self._angles = ANY_TURN if self.is_round else QUARTER_TURNS
         crops = shrunk(deck.pictures.reshape(-1, *deck.pictures.shape[2:]), CROP)
-        each = describe_turned(crops, self.angles).reshape(TRAITS, TRAITS, len(self.angles), -1)
+        each = describe_turned(crops, self._angles).reshape(TRAITS, TRAITS, len(self._angles), -1)
         self._models = unit(each.mean(0))
         self._swatches = Swatches(list(deck.pictures.swapaxes(0, 1)), self.is_round)
         measured = self._swatches.measure(crops, np.tile(np.arange(TRAITS), TRAITS))
-        self.palette = np.median(measured.reshape(TRAITS, TRAITS, -1, 3), 1)
+        self._palette = Palette(np.median(measured.reshape(TRAITS, TRAITS, -1, 3), 1))
 
-    def compare(self, descriptions: Array) -> tuple[Array, Array]:
-        """Each face's likeness to each expression, and the angle at which it shows the likeliest."""
-        likeness = np.tensordot(descriptions, self._models, (1, 2))
-        best = likeness.reshape(len(likeness), TRAITS * len(self.angles)).argmax(1)
-        return likeness.max(2), self.angles[best % len(self.angles)]
+    def compare(self, crops: Array) -> tuple[Array, Array]:
+        """Each face's likeness to each expression, and the turn that stands the likeliest upright."""
+        likeness = np.tensordot(describe(crops), self._models, (1, 2))
+        best = likeness.reshape(len(likeness), TRAITS * len(self._angles)).argmax(1)
+        return likeness.max(2), -self._angles[best % len(self._angles)]
 
-    def measure(self, crops: Array, likeness: Array, angles: Array) -> Array:
-        return self._swatches.measure(turned(crops, -angles), likeness.argmax(1))
+    def read(self, photo: Photo, frames: Array) -> tuple[Array, Array]:
+        crops = photo.cropper.cut(frames)
+        likeness, angles = self.compare(crops)
+        return likeness, self._swatches.measure(turned(crops, angles), likeness.argmax(1))
+
+    def odds(self, likeness: Array, measures: Array, known_colours: Array | None = None) -> tuple[Array, Array]:
+        costs, shortfall = self._palette.costs(measures, known_colours), 1 - likeness
+        gap = LEAST_GAP + GAP_PER_SHORTFALL * shortfall.min(1, keepdims=True)
+        return chances(costs)[:, :, None] * chances(shortfall / gap)[:, None], costs.min(1)
 
 
-@lru_cache(maxsize=32)
-def reader_for(deck: Deck) -> Reader:
-    return Reader(deck)
+def chances(costs: Array) -> Array:
+    weights = np.exp(costs.min(1, keepdims=True) - costs)
+    return np.asarray(weights / weights.sum(1, keepdims=True))

@@ -1,18 +1,20 @@
 """Everything like a tile in one photo, as arrays with a row for each."""
 
 from dataclasses import dataclass, fields
+from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from scipy.special import expit
 
 from companion.game.tiles import TRAITS, Tile
-from companion.vision import finder
-from companion.vision.colours import colour_costs
+from companion.vision import finder, networks
 from companion.vision.deck import Deck
-from companion.vision.frames import Array, corners_of, offsets, sizes_of
+from companion.vision.frames import Array, corners_of, sizes_of, steps_between
 from companion.vision.photo import Photo
-from companion.vision.reader import Reader, describe, expression_odds, reader_for
+from companion.vision.reader import DeckReader, Reader
 from companion.vision.squarer import HOPELESS, Squared, square
+from companion.vision.tuned import TunedReader
 
 TOO_COARSE = 34  # pixels a tile, below which a photo is decoded again at a larger scale
 STRANGER, MEMBER = 0.55, 0.8  # likeness to the deck: of most things that are not its tiles, and of most that are
@@ -24,10 +26,8 @@ CLEAR_OUTLINE = 0.95
 class Sighting:
     frames: Array
     tileness: Array
-    crops: Array
-    descriptions: Array
     likeness: Array  # to each expression
-    swatches: Array
+    measures: Array  # the reader's own
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -50,18 +50,12 @@ class Sighting:
         """Those that are likely tiles of the deck. Tiles never overlap, so of two that do, the likelier stays."""
         merit = self.presence + self.likeness.max(1)
         rows = np.flatnonzero(self.presence > LIKELY)
-        inside = np.abs(offsets(self.frames[rows], self.frames[rows, :, 2])).max(2) < 0.5
+        inside = steps_between(self.frames[rows], self.frames[rows, :, 2]) < 0.5
         beaten = ((inside | inside.T) & (merit[rows] > merit[rows, None])).any(1)
         return self[rows[~beaten]]
 
     def odds(self, reader: Reader) -> Array:
-        return tile_odds(colour_costs(reader.palette, self.swatches), self.likeness)
-
-
-def tile_odds(colours: Array, likeness: Array) -> Array:
-    """The chance of each tile of the deck, from the costs of its colours: rows x colours x expressions."""
-    chances = np.exp(colours.min(1, keepdims=True) - colours)
-    return np.asarray((chances / chances.sum(1, keepdims=True))[:, :, None] * expression_odds(likeness)[:, None])
+        return reader.odds(self.likeness, self.measures)[0]
 
 
 @dataclass(frozen=True)
@@ -72,9 +66,9 @@ class Detection:
     confidence: float
 
 
-def outlines(photo: Photo) -> tuple[Photo, Squared]:
+def outlines(photo: Photo, model: Path = networks.FINDER) -> tuple[Photo, Squared]:
     """Where tiles of any deck lie, and the photo at the scale that they were found in."""
-    rough, scores = finder.find(photo)
+    rough, scores = finder.find(photo, model)
     if (
         photo.scale > 1
         and (scores > finder.CLEAR).any()
@@ -92,14 +86,16 @@ def outlines(photo: Photo) -> tuple[Photo, Squared]:
 
 
 def examine(photo: Photo, reader: Reader, frames: Array, tileness: Array) -> Sighting:
-    crops = photo.cropper.cut(frames)
-    descriptions = describe(crops)
-    likeness, angles = reader.compare(descriptions)
-    return Sighting(frames, tileness, crops, descriptions, likeness, reader.measure(crops, likeness, angles))
+    return Sighting(frames, tileness, *reader.read(photo, frames))
+
+
+@lru_cache(maxsize=32)
+def reader_for(deck: Deck) -> Reader:
+    return TunedReader(deck.model, deck.legend.shape == "round") if deck.model else DeckReader(deck)
 
 
 def sight(photo: Photo, reader: Reader) -> tuple[Photo, Sighting]:
-    photo, squared = outlines(photo)
+    photo, squared = outlines(photo, reader.finder)
     return photo, examine(photo, reader, squared.frames, squared.tileness)
 
 

@@ -1,6 +1,7 @@
 """Read a table with no match behind it: the board is the largest group of tiles."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from companion.game.board import groups
 from companion.game.tiles import Cell, Tiles, as_placed
@@ -10,9 +11,8 @@ from companion.vision.frames import sizes_of
 from companion.vision.grid import REACH, grids
 from companion.vision.photo import Photo
 from companion.vision.questions import unclear_tiles
-from companion.vision.reader import reader_for
 from companion.vision.reading import Corners, Outline, Reading
-from companion.vision.sighting import LIKELY, original_corners, sight
+from companion.vision.sighting import original_corners, reader_for, sight
 from companion.vision.view import View, second_look, within
 
 
@@ -42,11 +42,6 @@ def outlines_near(view: View, tiles: Tiles | set[Cell]) -> tuple[Outline, ...]:
 
 def loose_tiles(view: View, tiles: Tiles | set[Cell]) -> tuple[Corners, ...]:
     """Racks, spares and other groups."""
-    frames = view.seen.frames[view.seen.presence > LIKELY]
-    taken = view.frames_at(list(tiles))[..., 2]
-    loose = []
-    for frame, size in zip(frames, sizes_of(frames), strict=True):
-        if (np.linalg.norm(taken - frame[:, 2], axis=1) > size / 2).all():
-            loose.append(frame)
-            taken = np.vstack([taken, frame[:, 2]])
-    return tuple(original_corners(view.photo, np.reshape(loose, (-1, 2, 3))))
+    frames = view.seen.tiles().frames
+    gaps = cdist(frames[..., 2], view.frames_at(list(tiles))[..., 2]).min(1, initial=np.inf)
+    return tuple(original_corners(view.photo, frames[gaps > sizes_of(frames) / 2]))

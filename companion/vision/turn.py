@@ -17,9 +17,8 @@ from companion.vision.frames import Array
 from companion.vision.grid import REACH, Grid, grids
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw, is_far
-from companion.vision.reader import reader_for
 from companion.vision.reading import Question, Reading
-from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, sight
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, reader_for, sight
 from companion.vision.table import loose_tiles, outlines_near
 from companion.vision.view import second_look, within
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game.board import neighbours
 from companion.game.tiles import Cell
-from companion.vision.frames import Array, corners_of, offsets
+from companion.vision.frames import Array, corners_of, moved, offsets, rotations, steps_between
 from companion.vision.grid import FLAT, REACH, Grid
 from companion.vision.lattice import Lattice, as_points
 from companion.vision.photo import Photo
@@ -17,6 +17,8 @@ from companion.vision.sighting import LIKELY, MEMBER, Sighting, examine
 from companion.vision.squarer import HOPELESS, square
 
 POSSIBLE = 0.08  # presence below which a cell is taken to be empty
+MOST_STUDIED = 18  # new tiles: three whole plays
+GLANCES = [rotations(turn * np.pi / 2) * scale for turn, scale in enumerate((1, 0.96, 1, 1.04, 0.96, 1.04))]
 SHOWING = 0.7  # of a tile's width: a cell is in the photo if this much of its middle is
 
 
@@ -65,7 +67,21 @@ def second_look(photo: Photo, reader: Reader, seen: Sighting, grid: Grid, expect
             if presence[row] > (presence[rows[cell]] if cell in rows else 0 if cell in expected else POSSIBLE):
                 rows[cell] = row
                 solid += [cell] * bool(presence[row] > LIKELY)
+    new = [cell for cell in rows if cell not in expected]
+    if len(new) <= MOST_STUDIED:
+        studied = _studied(photo, reader, seen[[rows[cell] for cell in new]])
+        rows |= {cell: row for row, cell in enumerate(new, len(seen))}
+        seen += studied
     return View(photo, seen, rows, lattice, _askew(seen, rows, lattice))
+
+
+def _studied(photo: Photo, reader: Reader, seen: Sighting) -> Sighting:
+    """Each face read several ways round and at several sizes, which evens out the reader's own noise."""
+    frames = np.concatenate([moved(seen.frames, warp) for warp in GLANCES])
+    likeness, measures = (
+        part.reshape(len(GLANCES), len(seen), *part.shape[1:]).mean(0) for part in reader.read(photo, frames)
+    )
+    return Sighting(seen.frames, seen.tileness, likeness, measures)
 
 
 def _look_at(
@@ -87,7 +103,7 @@ def _look_at(
 def _askew(seen: Sighting, rows: dict[Cell, int], lattice: Lattice) -> dict[Cell, int]:
     others = np.setdiff1d(np.flatnonzero(seen.presence > LIKELY), list(rows.values()))
     places, _, warped = lattice.misfit(seen.frames[others])
-    clear = np.abs(offsets(seen.frames[list(rows.values())], seen.frames[others, :, 2])).max(2).min(0) > 0.7
+    clear = steps_between(seen.frames[list(rows.values())], seen.frames[others, :, 2]).min(0) > 0.7
     cells = [(round(row), round(col)) for col, row in places.clip(-1e4, 1e4)]
     near = within(rows, REACH) - rows.keys()
     return {c: int(row) for c, row, ok in zip(cells, others, clear & (warped < FLAT), strict=True) if ok and c in near}

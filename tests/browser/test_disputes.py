@@ -267,7 +267,7 @@ def test_a_missing_or_moved_tile_is_named_and_can_be_accepted(site, phone, match
 def test_a_hand_in_the_way_asks_for_a_retake(site, phone, match):
     site.lay(match, "R0 R1 R2 R3 R4", "r0\nB0\nG0\nY0")
     drawing = "r0 r1 r2 r3 r4\nb0\ng0\ny0\np0"
-    phone.photograph(shot(drawing, hand=(0, 3)))
+    phone.photograph(shot(drawing, hand=(0, 3), seed=3))
     phone.sees("I cannot see", "If a hand was in the way")
     phone.send("Retake", shot(drawing))
     phone.totals(10, 4)

@@ -7,11 +7,20 @@ import numpy as np
 import pytest
 import torch
 
+from companion.problems import Problem
+from companion.store.database import Database
 from companion.vision import finder as product_finder
 from companion.vision import networks
+from companion.vision.deck import open_deck
 from companion.vision.frames import corners_of
-from datasets import scene_set
-from models import finder, reader, squarer
+from companion.vision.photo import Photo
+from companion.vision.sighting import reader_for
+from companion.vision.teaching.mending import quarter_turned
+from companion.vision.tuned import with_model
+from datasets import own_box, scene_set
+from models import finder, reader, squarer, tune
+from tests.support import kitchen
+from tests.support.servers import DECK_FILE, serving
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +70,24 @@ def test_a_small_network_resumes_and_exports_what_torch_computes(work, name, rec
     net.load_state_dict(saved["net"])
     crops = np.random.default_rng(0).integers(256, size=(70, 48, 48, 3), dtype=np.uint8)
     np.testing.assert_allclose(networks.run(exported, crops), net(torch.from_numpy(crops)).detach(), atol=1e-4)
+
+
+def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(tmp_path):
+    with serving(tmp_path / "data") as site:
+        match = site.start()
+        for drawing in ("r0 r1", "r0 r1 r2", "r0 r1 r2\nb0"):
+            site.photo(match, kitchen.shot(drawing))
+    deck, model = open_deck(DECK_FILE), tmp_path / "ours.onnx"
+    real, held_back = own_box.kept_photos(Database(tmp_path / "data"), deck)
+    assert ([len(example.tiles) for example in real], len(held_back)) == ([2, 4], 1)
+    assert tune.errors(deck, [*real, *held_back]) == 0, "the labels lie on the right tiles"
+    options = ["--out", model, "--data", tmp_path / "data", "--work", tmp_path, "--scenes", 96, "--epochs", 1]
+    told = subprocess.check_output([sys.executable, "-m", "models.tune", *map(str, [DECK_FILE, *options])], text=True)
+    assert "1 unseen real photos, 3 tiles: 0 errors as shipped" in told
+    assert "keep the shipped ones" in told
+    scores = reader_for(with_model(deck, model)).read(Photo(real[0].pixels), real[0].frames)[1]
+    assert scores.shape == (2, 36)
+    with pytest.raises(Problem, match="other pictures"):
+        with_model(quarter_turned(deck, 0), model)
+    with pytest.raises(Problem, match="not a detector"):
+        with_model(deck, networks.FINDER)

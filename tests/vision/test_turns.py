@@ -89,6 +89,15 @@ def test_a_close_legal_reading_is_asked_about_before_accusing(deck):
     assert {(0, 3), (1, 3)} <= set(reading.questions[0].options)
 
 
+def test_a_tile_whose_face_is_washed_out_is_guessed_and_asked_about(deck):
+    drawing = "r0 r1 r2 r3 r4 R5"
+    scene = kitchen.scene(drawing, tilt=0)
+    corners = next(corners for piece, corners in scene.corners.items() if piece.expression == 5)
+    cv2.circle(scene.photo, corners.mean(0).astype(int).tolist(), int(np.ptp(corners[:, 0]) * 0.33), (205, 55, 60), -1)
+    reading = read_turn(Photo(scene.photo), deck, Known(sketch(drawing)[0]))
+    assert (by_cell(reading.play), reading.sure) == (sketch(drawing)[1], False)
+
+
 def test_a_symmetric_board_asks_only_when_the_points_would_differ(deck):
     assert read(deck, "r0 R1").sure
     assert read(deck, "r0 r1\nR1 R0").sure

@@ -16,7 +16,7 @@ from companion.server.house import db, house
 from companion.server.replies import file_name, request_id, sent, takes_up_to
 from companion.server.sample import next_photo
 from companion.server.table_view import TableView
-from companion.store import decks, matches, photos
+from companion.store import matches, photos
 from companion.vision.photo import MOST_BYTES, decode
 from companion.vision.turn import read_turn
 
@@ -111,7 +111,7 @@ def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
         known, picture = drafts.known(kept.sheet), decode(data, name)
         with house().memory:
             house().originals[match] = data, known
-        reading = read_turn(picture, decks.load(db(), kept.deck).deck, known)
+        reading = read_turn(picture, house().deck_to_read_with(kept.deck), known)
         cropped = photos.cropped(picture, reading, known.board)
 
         def change(sheet: Sheet) -> None:

@@ -58,7 +58,7 @@ def check_photo() -> ResponseReturnValue:
     kept, data = decks.load(db(), request.args.get("deck", "")), request.get_data()
     with house().vision:
         photo = decode(data, file_name())
-        reading = read_table(photo, kept.deck)
+        reading = read_table(photo, house().deck_to_read_with(kept.id))
     if not reading.play:
         raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
     cropped = photos.cropped(photo, reading, ())

@@ -8,7 +8,7 @@ from companion.game.tiles import COPIES, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.deck import PICTURE, Deck
 from companion.vision.photo import Photo
-from companion.vision.reader import reader_for
+from companion.vision.reader import DeckReader
 from companion.vision.sighting import likeliest, sight
 from companion.vision.swatches import Swatches, turned
 
@@ -55,13 +55,13 @@ def quarter_turned(deck: Deck, expression: int) -> Deck:
 
 def with_photo(deck: Deck, photo: Photo, whole_box: bool) -> Deck:
     """Takes real crops for inferred tiles. A photo of the whole box also counts the copies of each tile."""
-    reader = reader_for(deck)
+    reader = DeckReader(deck)
     photo, seen = sight(photo, reader)
     seen = seen.tiles()
     if not len(seen):
         raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
     tiles = [likeliest(odds)[0] for odds in seen.odds(reader)]
-    crops = turned(photo.cropper.cut(seen.frames, size=PICTURE), -reader.compare(seen.descriptions)[1])
+    crops = turned(photo.cropper.cut(seen.frames, size=PICTURE), reader.compare(photo.cropper.cut(seen.frames))[1])
     pictures, legend = deck.pictures.copy(), deck.legend
     for tile in set(legend.inferred) & set(tiles):
         pictures[tile] = crops[tiles.index(tile)]
