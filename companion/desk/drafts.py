@@ -41,7 +41,7 @@ def take_reading(sheet: Sheet, reading: Reading, photo: str | None) -> None:
 def settle(sheet: Sheet) -> None:
     """Scores the draft if nothing about it is left to ask."""
     draft = sheet.pending.draft
-    if not draft or not draft.reading.sure:
+    if not draft or not draft.reading.sure or sheet.pending.proposal:
         return
     if not draft.play:
         sheet.pending.draft, sheet.pending.notice = None, None if draft.by_hand else "unchanged"

@@ -31,6 +31,11 @@ def language() -> str:
     return next((tag for tag in (chosen, *liked) if tag in LANGUAGES), "en")
 
 
+def locale() -> str:
+    """For numbers and dates. The Spanish is Mexican, like the rulebook."""
+    return {"es": "es_MX"}.get(language(), language())
+
+
 def _(text: str, **values: object) -> str:
     translated = _catalogue(language()).gettext(text)
     return translated % values if values else translated

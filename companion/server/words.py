@@ -10,7 +10,7 @@ from babel.numbers import format_decimal
 
 from companion.game.referee import Fault, Rule, Verdict
 from companion.game.tiles import Tile, Tiles
-from companion.server.language import _, language
+from companion.server.language import _, locale
 from companion.vision.deck import Legend
 from companion.vision.quality import ADVICE
 from companion.vision.reading import Advice
@@ -85,13 +85,13 @@ def advice(flaw: Advice) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    return format_list(list(names), locale=language())
+    return format_list(list(names), locale=locale())
 
 
 def number(value: float) -> str:
-    return format_decimal(value, "#,##0.#", locale=language())
+    return format_decimal(value, "#,##0.#", locale=locale())
 
 
 def day(moment: str) -> str:
     """In the laptop's time zone, which is the players' too."""
-    return format_date(datetime.fromisoformat(moment).astimezone().date(), locale=language())
+    return format_date(datetime.fromisoformat(moment).astimezone().date(), locale=locale())

@@ -136,8 +136,17 @@ def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -
     db.run("DELETE FROM seats WHERE match = ?", match)
     for result in sorted(results(sheet.match), key=lambda result: result.seat):
         name = result.name
-        person = seated[name] if name in seated else None if name in guests else people.remember(db, name)
-        db.run("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", match, name, person, *astuple(result)[1:])
+        if name not in seated:
+            person = None if name in guests else people.remember(db, name)
+            # Someone may join under the new name of a player who is already here.
+            seated[name] = None if person in seated.values() else person
+        db.run(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            match,
+            name,
+            seated[name],
+            *astuple(result)[1:],
+        )
 
 
 def under_way(db: Database, most: int) -> list[str]:
