@@ -4,6 +4,7 @@ import base64
 import json
 from dataclasses import dataclass, field
 from datetime import UTC
+from itertools import takewhile
 from typing import Annotated, Any, Literal
 
 from annotated_types import Len
@@ -109,7 +110,8 @@ def read_match(data: bytes, name: str) -> MatchFile:
         if file.started.year not in YEARS or any(event.at.year not in YEARS for event in file.events):
             raise ValueError
     except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"]))[:80]
+        # Past a capital, the path names a kind of move that was tried, not a place in the file.
+        place = ".".join(takewhile(lambda part: not part[:1].isupper(), map(str, error.errors()[0]["loc"])))[:80]
         raise Problem(
             N_("%(name)s has a missing or wrong value at %(place)s. Export it again."), name=name, place=place
         ) from None
