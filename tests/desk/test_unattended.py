@@ -26,9 +26,9 @@ def test_a_tile_that_was_never_there_leaves_its_turn(deck):
 
 
 def test_a_whole_play_that_was_wrongly_left_out_is_credited_with_the_next(deck):
-    photos = ["R0 R1"], ["r0 r1", MAYBE], ["r0 r1 R2\n.. .. G2"]
+    photos = ["R0 R1"], ["r0 r1", MAYBE], ["r0 r1 R2\nB0"]
     assert scored(deck, *photos) == ("scored", "Ana", {"Ana": 4, "Luis": 3})
 
 
 def test_after_a_sure_photo_two_plays_are_one_illegal_play(deck):
-    assert scored(deck, ["R0 R1"], ["r0 r1 R2\n.. .. G2"]) == ("illegal", "Luis", {"Ana": 2, "Luis": 0})
+    assert scored(deck, ["R0 R1"], ["r0 r1 R2\nB0"]) == ("illegal", "Luis", {"Ana": 2, "Luis": 0})
