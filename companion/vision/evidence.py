@@ -68,8 +68,10 @@ def _presence(seen: Sighting, colour_misfit: Array) -> Array:
     nearest = np.argsort(np.linalg.norm(centres[:, None] - centres, axis=2), 1)[:, 1 : NEIGHBOURS + 1]
     around = np.median(colour_misfit[nearest], 1) if len(seen) > NEIGHBOURS else 0
     oddness = colour_misfit - np.maximum(np.median([*colour_misfit[likely], 0]), around)
+    # A face that is plainly one of the deck's needs no help from its colour.
+    wrong_colour = (oddness - 2).clip(0) * (shortfall / 0.25).clip(0.1, 1)
     # The weights are rounded from a logistic fit on rendered games.
-    chance = expit(2.2 + 0.55 * logit(seen.tileness.clip(0.01, 0.999)) - 12 * shortfall - 0.6 * (oddness - 2).clip(0))
+    chance = expit(2.2 + 0.55 * logit(seen.tileness.clip(0.01, 0.999)) - 12 * shortfall - 0.6 * wrong_colour)
     half_hidden = (seen.tileness > CLEAR_OUTLINE) & (oddness < ODD_COLOUR)
     # Glare can wipe a face off a tile. Its outline and colour then make it the better guess, though never a sure one.
     washed_out = (seen.tileness > PERFECT_OUTLINE) & (oddness < ODD_COLOUR / 2)

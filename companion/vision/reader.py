@@ -19,6 +19,7 @@ ANY_TURN = np.arange(0, 360, 6)  # faces that differ only in a detail need this 
 # The gap in likeness that makes one expression e times likelier than another: this much for a perfect match, plus a
 # share of what the best match falls short by. Fitted on rendered games.
 LEAST_GAP, GAP_PER_SHORTFALL = 0.003, 0.2
+GOOD_FIT = 6.0  # the cost of a colour; 199 tiles in 200 fit theirs better
 
 
 def unit(vectors: Array) -> Array:
@@ -75,7 +76,10 @@ class DeckReader:
     def odds(self, likeness: Array, measures: Array, known_colours: Array | None = None) -> tuple[Array, Array]:
         costs, shortfall = self._palette.costs(measures, known_colours), 1 - likeness
         gap = LEAST_GAP + GAP_PER_SHORTFALL * shortfall.min(1, keepdims=True)
-        return chances(costs)[:, :, None] * chances(shortfall / gap)[:, None], costs.min(1)
+        misfits = costs.min(1)
+        # A tile that fits no colour well is no good witness for the one that it fits least badly.
+        doubt = 1 + (misfits[:, None] - GOOD_FIT).clip(0) / GOOD_FIT
+        return chances(costs / doubt)[:, :, None] * chances(shortfall / gap)[:, None], misfits
 
 
 def chances(costs: Array) -> Array:

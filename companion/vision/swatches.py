@@ -36,19 +36,25 @@ class Swatches:
         inside = (np.hypot(down, across) < 0.93 if is_round else down**8 + across**8 < 0.96**8).ravel()
         spots = [_spots(shrunk(crops).astype(np.float32) / 255, inside) for crops in by_expression]
         shared = [kind for kind in range(3) if kind == 0 or all(len(found[kind]) >= FEWEST_SPOTS for found in spots)]
+        self._paleness = np.array([1 if kind == 1 else -1 for kind in shared[1:]], np.float32)
         self._spots = np.array([[_evenly(found[kind]) for kind in shared] for found in spots])
 
     def measure(self, upright: Array, expressions: Array) -> Array:
         """An array of tiles x swatches x RGB, from 0 to 1."""
         pixels = shrunk(upright).reshape(len(upright), SIDE * SIDE, 3)
         samples = pixels[np.arange(len(pixels))[:, None, None], self._spots[expressions]] / np.float32(255)
-        swatches = np.median(samples, 2)
-        if swatches.shape[1] > 1:
-            # Thin colour bleeds into the print beside it, so the samples least like that print are the truest.
-            purity = np.linalg.norm(samples[:, 0, :, None] - swatches[:, None, 1:], axis=3).min(2)
-            purest = np.argsort(purity, 1)[:, SPOTS * 2 // 5 :, None]
-            swatches[:, 0] = np.median(np.take_along_axis(samples[:, 0], purest, 1), 1)
-        return np.asarray(swatches)
+        # Thin print bleeds into what lies beside it, so the truest samples are the palest, the darkest, and for the
+        # tile's own colour those least like either.
+        shared = _truest(samples[:, 1:], samples[:, 1:].sum(3) * self._paleness[:, None])
+        if not shared.shape[1]:
+            return np.asarray(np.median(samples, 2))
+        purity = np.linalg.norm(samples[:, 0, :, None] - shared[:, None], axis=3).min(2)
+        return np.concatenate([_truest(samples[:, :1], purity[:, None]), shared], 1)
+
+
+def _truest(samples: Array, merit: Array) -> Array:
+    best = np.argsort(merit, 2)[:, :, SPOTS // 2 :, None]
+    return np.asarray(np.median(np.take_along_axis(samples, best, 2), 2))
 
 
 def _evenly(spots: Array) -> Array:
