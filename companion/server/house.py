@@ -1,9 +1,13 @@
 """What one server holds for all its tables."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import partial, wraps
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from cachetools import TTLCache
 from flask import current_app
@@ -20,6 +24,8 @@ from companion.vision.teaching.lesson import Samples
 from companion.vision.tuned import fingerprint, tuned_for, with_model
 from companion.vision.turn import Known
 
+P = ParamSpec("P")
+T = TypeVar("T")
 HOUR = 3600
 ORIGINALS_BYTES = 48 * 2**20
 
@@ -43,8 +49,7 @@ class House:
     def __init__(self, db: Database, hosts: Iterable[str], model: Path | None) -> None:
         self._tuned = {tuned_for(model): model} if model else {}
         self.db, self.names, self.attempts = db, OwnNames(hosts), Attempts()
-        # One photo at a time: the networks use every core, and a decoded photo is large.
-        self.vision = threading.Lock()
+        self.vision = ThreadPoolExecutor(1, "vision")
         self.memory = threading.Lock()  # guards the caches below
         self.lessons: TTLCache[str, Lesson] = TTLCache(8, HOUR)
         self.checks: TTLCache[str, Check] = TTLCache(40, 4 * HOUR)
@@ -65,3 +70,13 @@ def house() -> House:
 
 def db() -> Database:
     return house().db
+
+
+def one_at_a_time(view: Callable[P, T]) -> Callable[P, T]:
+    """For routes that read a photo. The networks use every core, and each thread that decodes keeps its own heap."""
+
+    @wraps(view)
+    def queued(*args: P.args, **kwargs: P.kwargs) -> T:
+        return house().vision.submit(copy_context().run, partial(view, *args, **kwargs)).result()
+
+    return queued

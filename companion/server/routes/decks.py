@@ -15,7 +15,7 @@ from companion.game.tiles import TRAITS, Tile, Trait
 from companion.problems import N_, Problem
 from companion.server import words
 from companion.server.guards import opens_with
-from companion.server.house import Lesson, db, house
+from companion.server.house import Lesson, db, house, one_at_a_time
 from companion.server.language import _
 from companion.server.pictures import Art
 from companion.server.replies import file_name, in_words, sent, takes_up_to
@@ -80,19 +80,19 @@ def teach() -> str:
 
 @routes.post("/api/decks/teach")
 @takes_up_to(photo_files.MOST_BYTES)
+@one_at_a_time
 def teach_from_photo() -> ResponseReturnValue:
     name, data = request.args.get("lesson") or new_id(), request.get_data()
     with house().memory:
         lesson = house().lessons.setdefault(name, Lesson())
-    with house().vision:
-        if len(lesson.samples) >= MOST_PHOTOS:
-            raise Problem(N_("That is too many photos for one deck. Start again, with every tile in one photo."))
-        lesson.samples.append(samples_in(photo_files.decode(data, file_name())))
-        try:
-            deck = sort_samples(lesson.samples)
-        except Problem as problem:
-            lesson.missing = problem.with_traceback(None)
-            return jsonify(id=None, lesson=name, missing=in_words(problem), next=url_for("decks.teach", lesson=name))
+    if len(lesson.samples) >= MOST_PHOTOS:
+        raise Problem(N_("That is too many photos for one deck. Start again, with every tile in one photo."))
+    lesson.samples.append(samples_in(photo_files.decode(data, file_name())))
+    try:
+        deck = sort_samples(lesson.samples)
+    except Problem as problem:
+        lesson.missing = problem.with_traceback(None)
+        return jsonify(id=None, lesson=name, missing=in_words(problem), next=url_for("decks.teach", lesson=name))
     with house().memory:
         house().lessons.pop(name, None)
     return _kept(deck, _("Deck %(number)s", number=len(decks.listed(db())) + 1))
@@ -129,10 +129,10 @@ def edit(deck: str) -> ResponseReturnValue:
 
 @routes.post("/api/decks/<deck>/photo")
 @takes_up_to(photo_files.MOST_BYTES)
+@one_at_a_time
 def add_photo(deck: str) -> ResponseReturnValue:
     data, whole_box = request.get_data(), request.args.get("whole_box") == "1"
-    with house().vision:
-        mended = mending.with_photo(decks.load(db(), deck).deck, photo_files.decode(data, file_name()), whole_box)
+    mended = mending.with_photo(decks.load(db(), deck).deck, photo_files.decode(data, file_name()), whole_box)
     decks.change(db(), deck, lambda _old: mended)
     return jsonify(id=deck, box=mended.legend.box)
 

@@ -12,7 +12,7 @@ from companion.desk.sheet import Sheet
 from companion.game.tiles import as_placed
 from companion.problems import N_, Outdated, Problem
 from companion.server.guards import opens_with
-from companion.server.house import db, house
+from companion.server.house import db, house, one_at_a_time
 from companion.server.replies import file_name, request_id, sent, takes_up_to
 from companion.server.sample import next_photo
 from companion.server.table_view import TableView
@@ -84,6 +84,7 @@ def act(match: str) -> Response:
 @routes.post("/photo")
 @opens_with("table")
 @takes_up_to(MOST_BYTES)
+@one_at_a_time
 def photo(match: str) -> Response:
     take_photo(match, request.get_data(cache=False), file_name(), request_id())
     return state(match)
@@ -91,6 +92,7 @@ def photo(match: str) -> Response:
 
 @routes.post("/sample-photo")
 @opens_with("table")
+@one_at_a_time
 def sample_photo(match: str) -> Response:
     if not matches.already_done(db(), match, request_id()):
         kept = matches.load(db(), match)
@@ -101,22 +103,21 @@ def sample_photo(match: str) -> Response:
 
 
 def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
-    """The board is read under the same lock as the photo, so a second photo of one turn finds nothing new."""
-    with house().vision:
-        if matches.already_done(db(), match, request):
-            return
-        kept = matches.load(db(), match)
-        if not kept.deck:
-            raise Problem(N_("This game has no deck, so photos cannot be read. Teach a deck, then start a new game."))
-        known, picture = drafts.known(kept.sheet), decode(data, name)
-        with house().memory:
-            house().originals[match] = data, known
-        reading = read_turn(picture, house().deck_to_read_with(kept.deck), known)
-        cropped = photos.cropped(picture, reading, known.board)
+    """The board is loaded once it is this photo's turn, so a second photo of one play finds nothing new."""
+    if matches.already_done(db(), match, request):
+        return
+    kept = matches.load(db(), match)
+    if not kept.deck:
+        raise Problem(N_("This game has no deck, so photos cannot be read. Teach a deck, then start a new game."))
+    known, picture = drafts.known(kept.sheet), decode(data, name)
+    with house().memory:
+        house().originals[match] = data, known
+    reading = read_turn(picture, house().deck_to_read_with(kept.deck), known)
+    cropped = photos.cropped(picture, reading, known.board)
 
-        def change(sheet: Sheet) -> None:
-            if sheet.match.board != known.board:
-                raise Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
-            drafts.take_reading(sheet, reading, cropped.id)
+    def change(sheet: Sheet) -> None:
+        if sheet.match.board != known.board:
+            raise Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
+        drafts.take_reading(sheet, reading, cropped.id)
 
-        matches.update(db(), match, change, request=request, photo=cropped)
+    matches.update(db(), match, change, request=request, photo=cropped)

@@ -10,7 +10,7 @@ from companion.desk.report import write_report
 from companion.problems import N_, NotFound
 from companion.server import cell_lists, summaries
 from companion.server.guards import opens_with
-from companion.server.house import db, house
+from companion.server.house import db, house, one_at_a_time
 from companion.server.language import language
 from companion.server.sample import next_photo
 from companion.server.table_view import TableView
@@ -94,6 +94,7 @@ def photo(match: str, photo: str) -> Response:
 
 
 @routes.get("/report")
+@one_at_a_time
 def report(match: str) -> Response:
     """The owner's alone: the whole photo may show a rack."""
     t = TableView(match)
@@ -101,6 +102,5 @@ def report(match: str) -> Response:
         original = house().originals.get(match)
     if not original:
         raise NotFound(N_("Whole photos are kept for an hour at most. Take the photo again, then save the report."))
-    with house().vision:
-        file = write_report(original[0], t.art.kept.deck, original[1])
+    file = write_report(original[0], t.art.kept.deck, original[1])
     return send_file(io.BytesIO(file), as_attachment=True, download_name=f"facegram-report-{t.id}.zip")

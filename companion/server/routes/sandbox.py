@@ -10,7 +10,7 @@ from companion.game.tiles import Cell, Tile, Tiles, by_cell
 from companion.problems import N_, NotFound, Problem
 from companion.server.cell_lists import cells_in, spelt, tiles_in, toggling
 from companion.server.guards import opens_with
-from companion.server.house import Check, db, house
+from companion.server.house import Check, db, house, one_at_a_time
 from companion.server.pictures import Art, BoardPicture, PhotoPicture
 from companion.server.replies import file_name, here, takes_up_to
 from companion.server.table_view import TableView
@@ -54,11 +54,11 @@ def start_check() -> str:
 
 @routes.post("/api/checks")
 @takes_up_to(MOST_BYTES)
+@one_at_a_time
 def check_photo() -> ResponseReturnValue:
     kept, data = decks.load(db(), request.args.get("deck", "")), request.get_data()
-    with house().vision:
-        photo = decode(data, file_name())
-        reading = read_table(photo, house().deck_to_read_with(kept.id))
+    photo = decode(data, file_name())
+    reading = read_table(photo, house().deck_to_read_with(kept.id))
     if not reading.play:
         raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
     cropped = photos.cropped(photo, reading, ())
