@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from companion.game.board import groups, neighbours
 from companion.game.referee import RULEBOOK, HouseRules, Rule, judge
 from companion.game.tiles import HAND, Cell, Tile, Tiles, as_placed, by_cell
@@ -13,19 +11,18 @@ from companion.vision import questions
 from companion.vision.align import MOST_RIVALS, alignments
 from companion.vision.deck import Deck
 from companion.vision.evidence import Evidence
-from companion.vision.frames import Array
 from companion.vision.grid import REACH, Grid, grids
+from companion.vision.opening import openings, upstaged
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw, is_far
 from companion.vision.reading import Question, Reading
-from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, Sighting, likeliest, reader_for, sight
+from companion.vision.sighting import LIKELY, reader_for, sight
 from companion.vision.table import loose_tiles, outlines_near
 from companion.vision.view import second_look, within
 
 RECOGNISED = 0.55  # the share of the board's tiles in view that must read as recorded
 ANCHORS = 4  # old tiles that must show, for a part of a board to be placed with trust
 RACK = 3  # the fewest tiles in a row that can be taken for one
-CLOSE_CALL = 1.0  # between the merits of two openings
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
         if known.board:
             fits = [fit.grid for fit in alignments(known.board, found, odds, not known.rules.points_only)]
         else:
-            fits = _openings(photo, seen, found, odds, known.rules)
+            fits = openings(photo, seen, found, odds, known.rules)
         for grid in _distinct(fits, known.board):
             evidence = Evidence.of(second_look(photo, reader, seen, grid, known.board), reader, known.board)
             if _recognised(evidence, known):
@@ -57,7 +54,7 @@ def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
     if not readings:
         raise Problem(ADVICE[advice] if (advice := flaw(photo, outlined)) else _cause(len(seen), len(outlined)))
     reading = _with_rivals(readings, known)
-    if not known.board and reading.sure and _upstaged(photo, reading, everything):
+    if not known.board and reading.sure and upstaged(photo, reading, everything):
         row, col, *tile = reading.play[0]
         reading = replace(reading, questions=(Question("presence", ((row, col),), (Tile(*tile),)),))
     if reading.sure:
@@ -72,30 +69,6 @@ def _cause(of_the_deck: int, of_any_deck: int) -> str:
     if of_any_deck > 1:
         return N_("These tiles are not from this game's deck. Check the deck, or teach it again.")
     return N_("No tiles show in this photo. Point the camera at the board, from above.")
-
-
-def _openings(photo: Photo, seen: Sighting, found: list[Grid], odds: Array, rules: HouseRules) -> list[Grid]:
-    """The group most like an opening: a legal line, flat, near the middle. Then any that is nearly as good."""
-
-    def merit(grid: Grid) -> float:
-        frames = seen.frames[list(grid.rows.values())]
-        off_centre = np.abs(frames[..., 2].mean(0) / photo.size * 2 - 1).max()
-        long, short = np.linalg.svd(frames[..., :2], compute_uv=False).mean(0)
-        legal = judge({}, {cell: likeliest(odds[row])[0] for cell, row in grid.rows.items()}, rules).legal
-        bulk = len(frames) > HAND  # more than any rack: a game already under way
-        return float(1.2 * legal + 0.8 * (len(frames) > 1) + 3 * bulk - 4 * off_centre - 3 * (1 - short / long))
-
-    ranked = sorted(((merit(grid), grid) for grid in found), key=lambda pair: -pair[0])
-    return [grid for worth, grid in ranked if worth > ranked[0][0] - CLOSE_CALL]
-
-
-def _upstaged(photo: Photo, opening: Reading, everything: Sighting) -> bool:
-    """Whether something with a tile's outline, which could not be read, lies well nearer the middle."""
-    corners = np.array([opening.corners(tile[:2]) for tile in opening.play]) / photo.scale
-    unread = everything.frames[(everything.tileness > CLEAR_OUTLINE) & (everything.presence < LIKELY), :, 2]
-    side = np.linalg.norm(corners[0, 0] - corners[0, 1])
-    nearest = np.linalg.norm(corners.mean(1) - photo.size / 2, axis=1).min()
-    return bool((np.linalg.norm(unread - photo.size / 2, axis=1) < nearest - side).any())
 
 
 def _distinct(fits: list[Grid], board: Tiles) -> list[Grid]:

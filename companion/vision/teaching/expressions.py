@@ -41,9 +41,9 @@ class Faces:
                 labels = cut_tree(_tree(self._likeness[np.ix_(rows, rows)]), TRAITS).ravel()
                 starts.append(self._typical([rows[labels == label] for label in range(TRAITS)]))
         if not starts:
-            raise _too_few(self._count_distinct())
+            raise _too_few(self._count_distinct(colours))
         _, self.expressions, self._models = min((self._settled(start, colours) for start in starts), key=lambda t: t[0])
-        if (count := self._count_distinct()) < TRAITS:
+        if (count := self._count_distinct(colours)) < TRAITS:
             raise _too_few(count)
 
     def upright(self) -> Array:
@@ -70,11 +70,14 @@ class Faces:
             models = np.stack([unit(facing[labels == n].sum(0) + 1e-3 * models[n]) for n in range(TRAITS)])
         return total, labels, models
 
-    def _count_distinct(self) -> int:
+    def _count_distinct(self, colours: Array) -> int:
         fits, labels = self._fits(self._models), np.unique(self.expressions)
         gaps = np.array([np.median(1 - fits[self.expressions == label][:, labels], 0) for label in labels])
         spread = np.maximum(gaps.diagonal(), np.median(gaps.diagonal()))
-        return count_distinct(gaps + gaps.T < (1 + DISTINCT) * np.add.outer(spread, spread))
+        close = gaps + gaps.T < (1 + DISTINCT) * np.add.outer(spread, spread)
+        # Two like groups with no colour in common are one expression, cut in two to make up the six.
+        has = np.array([np.isin(np.arange(TRAITS), colours[self.expressions == label]) for label in labels])
+        return count_distinct(close | (~(has @ has.T) & (gaps < 1 - BELONGS)))
 
 
 def _tree(likeness: Array) -> Array:
