@@ -39,6 +39,7 @@ from datasets.surfaces import wood
 TABLES, PHONES, IDLE = 20, 4, 20
 PHOTO_EVERY, POLL_EVERY = 20, 0.4  # seconds; the page polls at this rate
 PHONE_PHOTO = (2560, 1920)  # what the page shrinks a photo to
+HISTORIES = (500, 5000)
 LAID_BEFORE = 20  # turns, so that the boards are of a middling size
 
 
@@ -180,31 +181,29 @@ def _store_games(db: Database, numbers: range) -> None:
             matches.save(db, match, Sheet(setup, events))
 
 
-def _time_pages(owner: Client, person: str) -> str:
-    turn = {"action": "move", "move": {"kind": "pass"}}
+def _requests(owner: Client, db: Database) -> dict[str, Callable[[], object]]:
     match = owner.ask("/api/matches", {"players": ["A", "B"]})[0]["id"]
-    pages = {
-        "list": "/history",
-        "one player's list": f"/history?player={person}",
-        "statistics": "/players",
-        "records": "/records",
+    person = db.run("SELECT id FROM people WHERE name = 'Player 0'")[0][0]
+    return {
+        "list": partial(owner.ask, "/history"),
+        "one player's list": partial(owner.ask, f"/history?player={person}"),
+        "a turn": partial(owner.ask, f"/api/matches/{match}/actions", {"action": "move", "move": {"kind": "pass"}}),
+        "statistics": partial(owner.ask, "/players"),
+        "records": partial(owner.ask, "/records"),
     }
-    requests = {
-        **{name: (path, None) for name, path in pages.items()},
-        "a turn": (f"/api/matches/{match}/actions", turn),
-    }
-    medians = {
-        name: np.median([timed(partial(owner.ask, *sent)) for _ in range(21)]) for name, sent in requests.items()
-    }
-    return ", ".join(f"{name} {median:.1f} ms" for name, median in medians.items())
 
 
 def growth(folder: Path) -> None:
-    db = Database(folder)
-    for numbers in (range(500), range(500, 5000)):
-        _store_games(db, numbers)
-        with server(folder) as (owner, _):
-            print(f"{numbers.stop} matches: {_time_pages(owner, db.run('SELECT id FROM people')[0][0])}")
+    """Both histories are served at once and asked in turn, so that the machine's own moods fall on both alike."""
+    with ExitStack() as running:
+        dbs = [Database(folder / str(size)) for size in HISTORIES]
+        for db, size in zip(dbs, HISTORIES, strict=True):
+            _store_games(db, range(size))
+            db.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        houses = [_requests(running.enter_context(server(db.folder))[0], db) for db in dbs]
+        for name in houses[0]:
+            small, large = np.median([[timed(house[name]) for house in houses] for _ in range(41)], 0)
+            print(f"{name}: {small:.1f} ms with {HISTORIES[0]} matches, {large:.1f} ms with {HISTORIES[1]}")
 
 
 def main() -> None:
