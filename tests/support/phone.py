@@ -23,16 +23,22 @@ class Phone:
         expect(self.page.locator("body")).not_to_have_class(re.compile("busy"))
         self.page.wait_for_load_state()
 
+    def ready(self, control):
+        """A page shows its buttons a moment before its scripts have loaded, and a test is quick enough to notice."""
+        control.wait_for()
+        self.page.wait_for_load_state()
+        return control
+
     def tap(self, name):
         """A button, link or fold whose words start with the name."""
         start = re.compile(rf"^\s*{re.escape(name)}")
         roles = self.page.get_by_role("button", name=start).or_(self.page.get_by_role("link", name=start))
-        roles.or_(self.page.locator("summary", has_text=start)).first.click()
+        self.ready(roles.or_(self.page.locator("summary", has_text=start)).first).click()
         self.settle()
 
     def send(self, name, *files, names=("photo.jpg",)):
         with self.page.expect_file_chooser() as chooser:
-            self.page.locator("[data-upload]", has_text=name).first.click()
+            self.ready(self.page.locator("[data-upload]", has_text=name).first).click()
         chosen = [
             {"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in zip(names, files, strict=True)
         ]
@@ -49,7 +55,7 @@ class Phone:
 
     def pick(self, mark):
         ((colour, expression),) = sketch(mark.upper())[1].values()
-        self.page.locator(f'[data-tile="{colour},{expression}"] > *').click()
+        self.ready(self.page.locator(f'[data-tile="{colour},{expression}"] > *')).click()
         self.settle()
 
     def lay(self, drawing):
@@ -58,13 +64,14 @@ class Phone:
             self.pick(f"{'roygbp'[colour]}{expression}")
 
     def fill(self, label, value):
-        self.page.get_by_label(label).locator("visible=true").first.fill(str(value))
+        self.ready(self.page.get_by_label(label).locator("visible=true").first).fill(str(value))
 
     def sees(self, *texts):
         for text in texts:
             expect(
                 self.page.locator("main, #message, #offline").get_by_text(text).locator("visible=true").first
             ).to_be_visible()
+        self.page.wait_for_load_state()
 
     def sees_no(self, text):
         expect(self.page.locator("main").get_by_text(text)).to_have_count(0)
