@@ -43,6 +43,18 @@ class Trainer(OBBTrainer):
         model.forward = forward
 
 
+class Distances(torch.nn.Module):
+    """Ultralytics' own last step, less a softmax along the axis on which ONNX Runtime is slowest."""
+
+    def __init__(self, bins: int) -> None:
+        super().__init__()
+        self.bins = bins
+
+    def forward(self, logits: torch.Tensor) -> torch.Tensor:
+        weights = logits.unflatten(1, (4, self.bins)).clamp(-80, 80).exp()
+        return (weights * torch.arange(self.bins)[:, None]).sum(2) / weights.sum(2)
+
+
 def train(work: Path, scenes: int, epochs: int) -> Path:
     return fit(work / "finder", DEFINITION, scene_set.build(work / "scenes", scenes), epochs=epochs)
 
@@ -81,5 +93,7 @@ def stock() -> YOLO:
 
 
 def export(weights: Path, out: Path, **notes: str) -> None:
-    shutil.move(YOLO(weights).export(format="onnx", dynamic=True, opset=17, imgsz=scene_set.SIZE), out)
+    model = YOLO(weights)
+    model.model.model[-1].dfl = Distances(model.model.model[-1].reg_max)
+    shutil.move(model.export(format="onnx", dynamic=True, opset=17, imgsz=scene_set.SIZE), out)
     set_metadata(out, notes)

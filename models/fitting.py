@@ -38,16 +38,18 @@ class CropNet(nn.Module):
         self.head = nn.Linear(hidden, outputs)
 
     def forward(self, crops: Tensor) -> Tensor:
-        pixels = crops.float().permute(0, 3, 1, 2)
-        pixels = pixels - pixels.mean((2, 3), keepdim=True)
-        pixels = pixels / (pixels.square().mean((1, 2, 3), keepdim=True) + 16).sqrt()
+        # Row by row, since ONNX Runtime is ten times slower at subtracting three channels from each pixel.
+        rows = crops.float().flatten(2)
+        rows = rows - rows.mean(1).view(-1, CROP, 3).mean(1).repeat(1, CROP)[:, None]
+        rows = rows * (rows.square().mean((1, 2), keepdim=True) + 16).rsqrt()
+        pixels = rows.view(-1, CROP, CROP, 3).permute(0, 3, 1, 2)
         with fast_math() if self.training else torch.autocast(DEVICE, enabled=False):
             features = self.body(pixels)
         return torch.as_tensor(self.head(features.float()))
 
 
-def fit(net: CropNet, losses: Callable[[Generator], dict[str, Tensor]], steps: int, checkpoint: Path) -> None:
-    """Train, or go on from the checkpoint. Each step's batch depends on its number alone."""
+def fit(net: nn.Module, losses: Callable[[Generator], dict[str, Tensor]], steps: int, checkpoint: Path) -> None:
+    """Train, or go on from the checkpoint. Each step is seeded by its number."""
     net.to(DEVICE, memory_format=torch.channels_last).train()
     optimiser, first = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), 0
     if checkpoint.exists():
@@ -72,10 +74,10 @@ def fit(net: CropNet, losses: Callable[[Generator], dict[str, Tensor]], steps: i
             partial.replace(checkpoint)
 
 
-def export(net: CropNet, out: Path) -> None:
-    example = torch.zeros(2, CROP, CROP, 3, dtype=torch.uint8)
+def export(net: nn.Module, out: Path, inputs: tuple[str, ...] = ("crops",)) -> None:
+    examples = tuple(torch.zeros(2, CROP, CROP, 3, dtype=torch.uint8) for _ in inputs)
     torch.onnx.export(
-        net.cpu().eval(), (example,), out, input_names=["crops"], dynamic_axes={"crops": {0: "count"}},
+        net.cpu().eval(), examples, out, input_names=list(inputs), dynamic_axes={name: {0: name} for name in inputs},
         opset_version=17, dynamo=False,
     )  # fmt: skip
     set_metadata(out, {})

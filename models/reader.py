@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
@@ -13,6 +14,7 @@ from models.fitting import DEVICE, CropNet, fit
 DECKS_PER_BATCH = 8
 STRANGERS = 24
 TEMPERATURE = 0.1
+TROUBLE = (0.06, 0.8)  # limits on a deck's weight: easy decks are not forgotten, nor hopeless ones dwelt on
 
 
 def network() -> CropNet:
@@ -27,17 +29,22 @@ def train(work: Path, decks: int, steps: int) -> CropNet:
     same_face = index[:faces, None] // VIEWS == index // VIEWS
     same_deck = index[:faces, None] // (VIEWS * FACES) == index // (VIEWS * FACES)
     twins = same_face & (index[:faces, None] != index)
+    troubles = np.full(decks, TROUBLE[1])
 
     def losses(rng: Generator) -> dict[str, Tensor]:
-        descriptions = normalize(net(torch.from_numpy(batches.batch(rng, DECKS_PER_BATCH, STRANGERS)).to(DEVICE)))
+        # Most decks are soon easy, so a deck comes up in proportion to its last loss.
+        chosen = rng.choice(decks, DECKS_PER_BATCH, replace=False, p=troubles / troubles.sum())
+        descriptions = normalize(net(torch.from_numpy(batches.batch(rng, chosen, STRANGERS)).to(DEVICE)))
         likeness = descriptions[:faces] @ descriptions.T
         alike = likeness[twins].view(faces, VIEWS - 1)
 
         def confusion(rivals: Tensor, margin: float) -> Tensor:
             best_rival = (likeness / TEMPERATURE).masked_fill(~rivals, -torch.inf).logsumexp(1, keepdim=True)
-            return torch.nn.functional.softplus(best_rival - (alike - margin) / TEMPERATURE).mean()
+            return torch.nn.functional.softplus(best_rival - (alike - margin) / TEMPERATURE)
 
-        return {"deck": confusion(same_deck & ~same_face, 0.2), "strangers": confusion(~same_deck, 0.1) / 2}
+        by_deck = confusion(same_deck & ~same_face, 0.2).view(DECKS_PER_BATCH, -1).mean(1)
+        troubles[chosen] = ((troubles[chosen] + by_deck.detach().cpu().numpy()) / 2).clip(*TROUBLE)
+        return {"deck": by_deck.mean(), "strangers": confusion(~same_deck, 0.1).mean() / 2}
 
     fit(net, losses, steps, work / "reader.pt")
     return net

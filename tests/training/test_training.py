@@ -18,7 +18,7 @@ from companion.vision.sighting import reader_for
 from companion.vision.teaching.mending import quarter_turned
 from companion.vision.tuned import with_model
 from datasets import own_box, scene_set
-from models import finder, reader, squarer, tune
+from models import finder, matcher, reader, squarer, tune
 from tests.support import kitchen
 from tests.support.servers import DECK_FILE, serving
 
@@ -70,6 +70,14 @@ def test_a_small_network_resumes_and_exports_what_torch_computes(work, name, rec
     net.load_state_dict(saved["net"])
     crops = np.random.default_rng(0).integers(256, size=(70, 48, 48, 3), dtype=np.uint8)
     np.testing.assert_allclose(networks.run(exported, crops), net(torch.from_numpy(crops)).detach(), atol=1e-4)
+
+
+def test_the_matcher_exports_what_torch_computes_for_any_two_counts(work):
+    exported, net = train("matcher", work, "--steps", 2), matcher.Matcher().eval()
+    net.load_state_dict(torch.load(work / "matcher.pt")["net"])
+    crops, others = np.split(np.random.default_rng(0).integers(256, size=(8, 48, 48, 3), dtype=np.uint8), [3])
+    expected = net(torch.from_numpy(crops), torch.from_numpy(others)).detach()
+    np.testing.assert_allclose(networks.run_pairs(exported, crops, others), expected, atol=1e-4)
 
 
 def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(tmp_path):
