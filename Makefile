@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 
-.PHONY: run test lint test-training train tune chromium
+.PHONY: run test lint test-training test-installs train tune chromium
 
 run: .venv/installed
 	$(BIN)/facegram serve $(ARGS)
@@ -19,8 +19,11 @@ lint: .venv/installed-dev
 test-training: .venv-train/installed
 	$(TRAIN)/pytest --noconftest tests/training/test_training.py
 
+test-installs: .venv/installed-dev
+	$(BIN)/pytest tests/install/test_installs.py
+
 # The squarer learns from the finder's mistakes, so the finder goes first.
-train: train-finder train-squarer train-reader
+train: train-finder train-squarer train-reader train-matcher
 
 train-%: .venv-train/installed
 	$(TRAIN)/python -m models $* $(ARGS)

@@ -9,10 +9,8 @@ from numpy.random import Generator
 
 from companion.game.board import ACROSS, DOWN, neighbours, run_through
 from companion.game.referee import Rule, Verdict, judge
-from companion.game.tiles import COPIES, HAND, TRAITS, Cell, Tile, Tiles
+from companion.game.tiles import EVERY_TILE, FULL_BOX, HAND, Cell, Tile, Tiles
 from datasets.drawing import pick
-
-FACES = [Tile(*pair) for pair in product(range(TRAITS), repeat=2)]
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Turn:
 
 def random_game(rng: Generator, illegal: float = 0) -> Iterator[Turn]:
     """Turns until the tiles run out or nobody can play. About that share are illegal, and are taken back."""
-    bag = [FACES[index % len(FACES)] for index in rng.permutation(len(FACES) * COPIES)]
+    bag = [EVERY_TILE[index % len(EVERY_TILE)] for index in rng.permutation(FULL_BOX)]
     hands = [[bag.pop() for _ in range(HAND)] for _ in range(2)]
     board: dict[Cell, Tile] = {}
     stuck = 0

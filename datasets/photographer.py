@@ -1,16 +1,16 @@
 """A family's table, photographed by hand: once to teach the deck, then after each turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from companion.game.tiles import Cell, Tile, Tiles
+from companion.game.tiles import EVERY_TILE, Cell, Tile, Tiles
 from datasets import layouts
 from datasets.camera import Camera
 from datasets.decks import DrawnDeck
 from datasets.drawing import SQUARE, Array, turned
-from datasets.games import FACES
 from datasets.light import Light
 from datasets.scenes import Piece, Scene, Table, render
 
@@ -28,7 +28,7 @@ class Photographer:
             self._laid[cell, tile] = self._laying.piece(*cell, tile)
         return self._laid[cell, tile]
 
-    def teaching_photo(self, tiles: list[Tile] = FACES, light: Light = DAYLIGHT, tilt: float = 10) -> Scene:
+    def teaching_photo(self, tiles: Sequence[Tile] = EVERY_TILE, light: Light = DAYLIGHT, tilt: float = 10) -> Scene:
         pieces = layouts.spread(self._rng, list(tiles))
         camera = self.aimed(pieces, tilt, self._rng.normal(0, 8), margin=0.6)
         return render(self._rng, Table(self._deck, self._surface, pieces, self._surface_angle), camera, light)
@@ -51,7 +51,7 @@ class Photographer:
         table = Table(self._deck, self._surface, pieces, self._surface_angle)
         if hand:
             table.hand = np.array(hand[::-1]) * self._laying.pitch
-        return render(self._rng, self._cluttered(table) if clutter else table, camera, light)
+        return render(self._rng, self.cluttered(table) if clutter else table, camera, light)
 
     def aimed(self, pieces: list[Piece], tilt: float, side: float, margin: float) -> Camera:
         """The nearest view that shows every piece, through a phone's usual lens."""
@@ -65,7 +65,7 @@ class Photographer:
                 return camera
             distance *= 1.04
 
-    def _cluttered(self, table: Table) -> Table:
+    def cluttered(self, table: Table) -> Table:
         """With two racks, some spare tiles and a cup, all clear of the board."""
         rng, centres = self._rng, np.array([(piece.x, piece.y) for piece in table.pieces])
         first = rng.uniform(0, 6.3)

@@ -53,7 +53,8 @@ def _raised(piece: Piece, shape: Array, lift: float) -> tuple[Array, Array]:
     return place, (0.5 - y) * sin + lift * cos
 
 
-def render(rng: Generator, table: Table, camera: Camera, light: Light) -> Scene:
+def render(rng: Generator, table: Table, camera: Camera, light: Light, room: Generator | None = None) -> Scene:
+    """`room` places the patches of light and shade, so that they can stay put from one scene to the next."""
     deck, size = table.deck, np.array([camera.width, camera.height])
     image = _bare_table(table, camera)
     gloss = np.full(image.shape[:2], 255 * rng.uniform(0, 0.5), np.uint8)
@@ -79,7 +80,7 @@ def render(rng: Generator, table: Table, camera: Camera, light: Light) -> Scene:
             fill(gloss, rims[piece], 255 * deck.gloss * rng.uniform(0.8, 1))
     hidden = np.zeros_like(gloss) if table.hand is None else draw_hand(rng, image, camera, table.hand)
     labels = {piece: faces[piece] for piece in shown if piece.face_up and _readable(faces[piece], hidden)}
-    return Scene(expose(rng, image, gloss, light), labels)
+    return Scene(expose(room or rng, image, gloss, light), labels)
 
 
 def _area(corners: Array) -> float:

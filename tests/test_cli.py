@@ -2,26 +2,17 @@ import json
 
 import click
 import pytest
-from click.testing import CliRunner
 from PIL import Image
 
 from companion.assets import WEB
 from companion.cli import main
+from companion.vision.deck import open_deck
 from datasets.light import as_jpeg
 from tests.support import kitchen
+from tests.support.commands import answers, run
 from tests.support.servers import DECK_FILE, serve_command
 
 CASE = {"board": [[0, 0, "red", "happy"]], "play": [[0, 1, "red", "sad"]]}
-
-
-def run(*arguments, **options):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
-
-
-def answers(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def photos(folder, *drawings):
@@ -49,6 +40,19 @@ def test_after_an_unreadable_photo_both_plays_are_credited(tmp_path):
     turns = answers("score", *files, "--deck", DECK_FILE, "--players", "Ana,Luis")
     assert [turn["verdict"] for turn in turns] == ["scored", "unreadable", "scored", "unchanged"]
     assert (turns[2]["player"], turns[2]["points"], turns[2]["totals"]) == ("Ana", 3, {"Ana": 6, "Luis": 3})
+
+
+def test_wildcards_that_the_shell_left_alone_are_expanded_in_the_order_of_their_numbers(tmp_path):
+    (folder := tmp_path / "game [1]").mkdir()
+    for name in ("10.jpg", "2.jpg", "1.jpg"):
+        (folder / name).write_bytes(kitchen.shot("r0 r1"))
+    assert [answer["photo"] for answer in answers("read", folder / "*.jpg")] == ["1.jpg", "2.jpg", "10.jpg"]
+
+
+def test_score_with_no_deck_learns_one(tmp_path):
+    turns = answers("score", WEB / "sample" / "turn-?.jpg", "--keep-deck", tmp_path / "ours.deck")
+    assert [turn["points"] for turn in turns] == [3, 3, 4, 5, 0, 3, 15, 3]
+    assert len(open_deck(tmp_path / "ours.deck").legend.pictured) == 17
 
 
 def test_read_gives_an_unmirrored_board_and_the_loose_tiles(tmp_path):
@@ -97,6 +101,9 @@ def test_judge_names_the_line_at_fault(line, cause):
         (["read", WEB / "sample" / "turn-1.jpg", "--deck", __file__], "is not a deck file"),
         (["score", __file__, "--deck", DECK_FILE, "--players", "Ana"], "2 to 8 names"),
         (["score", __file__, "--deck", DECK_FILE, "--players", "Ana,ana"], "same name"),
+        (["score", "*.absent"], "*.absent does not exist"),
+        (["score", WEB], "is a folder"),
+        (["score", __file__, "--model", __file__], "needs the --deck"),
         (["replay", __file__], "not a problem report"),
     ],
 )

@@ -8,13 +8,15 @@ from joblib import Parallel, delayed
 from PIL import Image, ImageDraw
 from tqdm import tqdm
 
+from benchmarks.accuracy import judging, untaught
 from benchmarks.accuracy.games import game
-from benchmarks.accuracy.judging import ASKED, RIGHT, WRONG, Outcome, outcomes
+from benchmarks.accuracy.judging import ASKED, RIGHT, WRONG, Outcome
 
 SHEET_COLUMNS, SHEET_MOST, SHEET_SIDE = 8, 96, 240
 
 
-def _play(seed: int, folder: Path) -> list[Outcome]:
+def _play(seed: int, folder: Path, taught: bool) -> list[Outcome]:
+    outcomes = judging.outcomes if taught else untaught.outcomes
     return outcomes(seed, game(seed, folder / "games"))
 
 
@@ -57,11 +59,14 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("--games", type=int, default=36)
     parser.add_argument("--first", type=int, default=1000, help="the first seed; tune on others than the default")
+    parser.add_argument("--untaught", action="store_true", help="learn each deck from its game")
     parser.add_argument("--work", type=Path, default=Path("build/accuracy"))
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.games)
-    played = Parallel(options.jobs, return_as="generator")(delayed(_play)(seed, options.work) for seed in seeds)
+    played = Parallel(options.jobs, return_as="generator")(
+        delayed(_play)(seed, options.work, not options.untaught) for seed in seeds
+    )
     found = [outcome for each in tqdm(played, "games", len(seeds), disable=None) for outcome in each]
     _report(found)
     _contact_sheet(found, options.work / "failures.png")

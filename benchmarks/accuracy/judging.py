@@ -35,9 +35,9 @@ def outcomes(seed: int, game: Game) -> list[Outcome]:
     try:
         deck = teach([decode(game.teaching_jpeg)])
     except Problem as problem:
-        return [_outcome(f"{seed}.{n}", game, shot, ASKED, f"teaching: {problem}") for n, shot in enumerate(game.shots)]
+        return [outcome(f"{seed}.{n}", game, shot, ASKED, f"teaching: {problem}") for n, shot in enumerate(game.shots)]
     names = names_in(deck, game)
-    return [_outcome(f"{seed}.{n}", game, shot, *_read(shot, deck, names)) for n, shot in enumerate(game.shots)]
+    return [outcome(f"{seed}.{n}", game, shot, *_read(shot, deck, names)) for n, shot in enumerate(game.shots)]
 
 
 def names_in(deck: Deck, game: Game) -> dict[Tile, Tile]:
@@ -60,12 +60,12 @@ def _read(shot: Shot, deck: Deck, names: dict[Tile, Tile]) -> tuple[str, str]:
     if not reading.sure:
         return ASKED, reading.questions[0].about if reading.questions else "rivals"
     seen = by_cell(reading.play)
-    if _shape({**board, **seen}) == _shape(board | play) and judge(board, seen).points == shot.turn.verdict.points:
+    if shape({**board, **seen}) == shape(board | play) and judge(board, seen).points == shot.turn.verdict.points:
         return RIGHT, ""
     return WRONG, f"read {seen}, laid {play}".replace("Tile", "").replace("colour=", "").replace("expression=", "")
 
 
-def _shape(tiles: Tiles) -> object:
+def shape(tiles: Tiles) -> object:
     """The same for any origin and quarter turn."""
     views = [sorted((carried(cell, quarters), tile) for cell, tile in tiles.items()) for quarters in range(4)]
     return min([(row - view[0][0][0], col - view[0][0][1], tile) for (row, col), tile in view] for view in views)
@@ -82,7 +82,7 @@ def _band(value: float, *edges: float) -> str:
     )
 
 
-def _outcome(name: str, game: Game, shot: Shot, result: str, cause: str) -> Outcome:
+def outcome(name: str, game: Game, shot: Shot, result: str, cause: str) -> Outcome:
     light = shot.light
     conditions = {
         "tilt (degrees)": _band(shot.tilt, 20, 40),

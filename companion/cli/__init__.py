@@ -4,10 +4,12 @@ import io
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
+from companion.cli.paths import expanded
+from companion.desk.watcher import COUNTDOWN, LONGEST_COUNTDOWN, SHORTEST_COUNTDOWN
 from companion.game.moves import HIGHEST_TARGET, LOWEST_TARGET
 from companion.problems import Problem
 
@@ -15,11 +17,16 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 DAY = click.DateTime(["%Y-%m-%d"])
 FOLDER = click.Path(file_okay=False, path_type=Path)
-photos_argument = click.argument("photos", nargs=-1, required=True, type=FILE)
+photos_argument = click.argument("photos", nargs=-1, required=True, callback=expanded)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-deck_option = click.option("--deck", type=FILE, required=True, help="A deck file, from `teach` or the page.")
+deck_option = click.option("--deck", type=FILE, help="A deck file. Without one, the deck is learned from what is seen.")
 model_option = click.option("--model", type=FILE, help="A detector from `make tune`, to use for its deck.")
 overlay_option = click.option("--overlay", type=FOLDER, help="Draw what was seen on each photo, into this folder.")
+players_option = click.option("--players", default="Player 1,Player 2", help="Names in turn order, between commas.")
+target_option = click.option(
+    "--target", type=click.IntRange(LOWEST_TARGET, HIGHEST_TARGET), default=LOWEST_TARGET, show_default=True
+)
+keep_option = click.option("--keep-deck", type=NEW_FILE, help="Write the deck that was learned to this file.")
 data_option = click.option("--data", type=FOLDER, help="The folder for matches, decks and photos.")
 
 
@@ -44,17 +51,27 @@ def main() -> None:
             stream.reconfigure(errors="replace")
 
 
+def run() -> None:
+    # Click's own expansion of wildcards puts 10.jpg before 2.jpg, and would reach every option.
+    main(prog_name="facegram", windows_expand_args=False)
+
+
 @main.command()
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+@click.option("--port", type=click.IntRange(0, 65535), help="8000, or the next that is free. 0 takes any.")
 @click.option("--allow-host", multiple=True, help="Another name or address by which phones reach this computer.")
+@click.option("--https-port", type=click.IntRange(0, 65535), help="8443, or the next that is free. 0 takes any.")
+@click.option("--cert", type=FILE, help="A certificate for HTTPS, in PEM, instead of one made here.")
+@click.option("--key", type=FILE, help="Its private key.")
+@click.option("--camera", metavar="SOURCE", help="For hands-free play: a webcam's number, a stream's URL or a video.")
+@click.option("--no-browser", is_flag=True, help="Do not open the page on this computer.")
 @data_option
 @model_option
-def serve(host: str, port: int, allow_host: tuple[str, ...], data: Path | None, model: Path | None) -> None:
+def serve(**options: Any) -> None:
     """Serve the page to phones on this network."""
-    from companion.server.serving import serve_forever
+    from companion.server.serving import Options, serve_forever
 
-    serve_forever(host, port, allow_host, data, model)
+    serve_forever(Options(**options))
 
 
 @main.command()
@@ -73,7 +90,7 @@ def teach(photos: tuple[Path, ...], out: Path) -> None:
 @model_option
 @json_option
 @overlay_option
-def read(photos: tuple[Path, ...], deck: Path, model: Path | None, as_json: bool, overlay: Path | None) -> None:
+def read(photos: tuple[Path, ...], deck: Path | None, model: Path | None, as_json: bool, overlay: Path | None) -> None:
     """Read the board in each photo."""
     from companion.cli.photos import deck_from, read_photos
 
@@ -84,24 +101,75 @@ def read(photos: tuple[Path, ...], deck: Path, model: Path | None, as_json: bool
 @photos_argument
 @deck_option
 @model_option
-@click.option("--players", default="Player 1,Player 2", help="Names in turn order, between commas.")
-@click.option("--target", type=click.IntRange(LOWEST_TARGET, HIGHEST_TARGET), default=LOWEST_TARGET, show_default=True)
+@players_option
+@target_option
+@keep_option
 @json_option
 @overlay_option
 def score(
     photos: tuple[Path, ...],
-    deck: Path,
+    deck: Path | None,
     model: Path | None,
     players: str,
     target: int,
+    keep_deck: Path | None,
     as_json: bool,
     overlay: Path | None,
 ) -> None:
     """Score a game from a photo after each turn."""
+    from companion.cli import scoring
     from companion.cli.photos import deck_from
-    from companion.cli.scoring import score_photos
 
-    score_photos(photos, deck_from(deck, model), players, target, as_json, overlay)
+    scorer = scoring.scorer_for(deck_from(deck, model), players, target)
+    scoring.score_photos(scorer, photos, as_json, overlay)
+    scoring.keep_deck(scorer, keep_deck)
+
+
+@main.command()
+@click.argument("source")
+@deck_option
+@model_option
+@players_option
+@target_option
+@keep_option
+@click.option(
+    "--countdown",
+    type=click.FloatRange(SHORTEST_COUNTDOWN, LONGEST_COUNTDOWN),
+    default=COUNTDOWN,
+    show_default=True,
+    help="Seconds of stillness that make a play final.",
+)
+@json_option
+def watch(
+    source: str,
+    deck: Path | None,
+    model: Path | None,
+    players: str,
+    target: int,
+    keep_deck: Path | None,
+    countdown: float,
+    as_json: bool,
+) -> None:
+    """Score a game from a video file, a stream's URL or a webcam's number."""
+    from companion.cli import scoring
+    from companion.cli.photos import deck_from
+
+    scorer = scoring.scorer_for(deck_from(deck, model), players, target)
+    scoring.watch_video(scorer, source, countdown, as_json)
+    scoring.keep_deck(scorer, keep_deck)
+
+
+@main.command("print")
+@click.option("--out", type=NEW_FILE, default="facegram.pdf", show_default=True, help="The PDF to write.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", show_default=True)
+@click.option("--language", type=click.Choice(["en", "es"], case_sensitive=False), default="en", show_default=True)
+def print_(out: Path, paper: Literal["a4", "letter"], language: str) -> None:
+    """Write a deck to print and cut out, with racks and a rules card."""
+    from companion.printing.sheets import pdf
+    from companion.translations import catalogue
+
+    out.write_bytes(pdf(paper, catalogue(language).gettext))
+    click.echo(f"Wrote {out}. Print it in colour; its tiles need no teaching.")
 
 
 @main.command()
@@ -156,7 +224,7 @@ def export(out: Path, match: str | None, csv: str | None, separator: str, data: 
 
 
 @main.command("import")
-@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.argument("files", nargs=-1, required=True, callback=expanded)
 @data_option
 def import_(files: tuple[Path, ...], data: Path | None) -> None:
     """Add backups or exported games. What is already here is not added again."""

@@ -1,3 +1,3 @@
-from companion.cli import main
+from companion.cli import run
 
-main(prog_name="facegram")
+run()

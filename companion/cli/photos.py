@@ -8,7 +8,10 @@ from typing import Any
 import click
 
 from companion.game.tiles import Tiles, by_cell
+from companion.printing.faces import printed_deck
 from companion.vision.deck import Deck, Legend, open_deck
+from companion.vision.learning.keeping import blank_deck
+from companion.vision.learning.recognising import recognised
 from companion.vision.overlay import overlay
 from companion.vision.photo import Photo, as_jpeg, open_photo
 from companion.vision.reading import Reading
@@ -29,14 +32,20 @@ def teach_deck(photos: Sequence[Path], out: Path) -> None:
         )
 
 
-def deck_from(path: Path, model: Path | None) -> Deck:
+def deck_from(path: Path | None, model: Path | None) -> Deck:
+    if not path:
+        if model:
+            raise click.BadParameter("a tuned model needs the --deck that it was tuned to", param_hint="--model")
+        return blank_deck()
     return with_model(open_deck(path), model) if model else open_deck(path)
 
 
-def read_photos(paths: Sequence[Path], deck: Deck, as_json: bool, overlays: Path | None) -> None:
+def read_photos(paths: Sequence[Path], given: Deck, as_json: bool, overlays: Path | None) -> None:
     for path in paths:
         photo = open_photo(path)
-        reading = read_table(photo, deck)
+        deck, reading = given, read_table(photo, given)
+        if deck.legend.learning and (known := recognised(photo, reading, [printed_deck()])):
+            deck, reading = known, read_table(photo, known)
         tiles, caption = tile_objects(reading, deck.legend), f"{len(reading.play)} tiles, {len(reading.loose)} loose"
         if as_json:
             click.echo(
@@ -48,7 +57,7 @@ def read_photos(paths: Sequence[Path], deck: Deck, as_json: bool, overlays: Path
 
 
 def tile_objects(reading: Reading, legend: Legend) -> list[dict[str, Any]]:
-    unsure = {cell for question in reading.questions for cell in question.cells}
+    unsure = {cell for question in reading.questions if question.about != "whose" for cell in question.cells}
     return [
         {
             "row": cell[0],

@@ -1,31 +1,60 @@
-"""`score` and `replay`."""
+"""`score`, `watch` and `replay`."""
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
 from companion.cli.photos import save_overlay, tile_objects
+from companion.desk.eye import Eye
 from companion.desk.report import open_report
+from companion.desk.spectator import Spectator
 from companion.desk.unattended import Outcome, Scorer
+from companion.desk.watcher import Watcher
 from companion.game import moves
 from companion.game.match import Match
 from companion.game.refusals import check_setup
 from companion.game.tiles import as_placed
+from companion.printing.faces import printed_deck
 from companion.text import clean_name
 from companion.vision.deck import Deck
+from companion.vision.learning.keeping import finished
+from companion.vision.live.video import Video
 from companion.vision.photo import Photo, open_photo
 
 
-def score_photos(
-    paths: Sequence[Path], deck: Deck, players: str, target: int, as_json: bool, overlays: Path | None
-) -> None:
-    setup = moves.Setup(_names(players), target, box=deck.legend.box)
-    check_setup(setup)
-    scorer = Scorer(deck, setup)
+def scorer_for(deck: Deck, players: str, target: int) -> Scorer:
+    names = tuple(filter(None, map(clean_name, players.split(","))))
+    if not moves.FEWEST_PLAYERS <= len(names) <= moves.MOST_PLAYERS:
+        raise click.BadParameter("give 2 to 8 names between commas, as in Ana,Luis", param_hint="--players")
+    check_setup(setup := moves.Setup(names, target, box=deck.legend.box))
+    return Scorer(deck, setup, decks=[printed_deck()] if deck.legend.learning else [])
+
+
+def score_photos(scorer: Scorer, paths: Sequence[Path], as_json: bool, overlays: Path | None) -> None:
     for path in paths:
         _report(scorer, path, open_photo(path), as_json, overlays)
+
+
+def watch_video(scorer: Scorer, source: str, countdown: float, as_json: bool) -> None:
+    watcher = Watcher(countdown)
+    # Ctrl+C is the only end that a camera has.
+    with suppress(KeyboardInterrupt):
+        for call in Spectator(scorer, Eye(watcher)).calls(Video(source).shots(lambda: watcher.pace)):
+            answer = {"time": round(call.time, 2), "replaces": call.replaces, **_answer(scorer, call.outcome)}
+            words = "instead, " * call.replaces + _in_words(call.outcome, scorer.match)
+            click.echo(json.dumps(answer) if as_json else f"{call.time // 60:.0f}:{call.time % 60:04.1f} {words}")
+
+
+def keep_deck(scorer: Scorer, out: Path | None) -> None:
+    if out:
+        deck = finished(scorer.deck) if scorer.deck.legend.learning else scorer.deck
+        out.write_bytes(deck.to_bytes())
+        if deck.legend.learning:
+            click.echo(f"facegram: the game showed too few tiles, so {out} is only part of a deck.", err=True)
 
 
 def replay_report(path: Path, as_json: bool, overlays: Path | None) -> None:
@@ -36,18 +65,15 @@ def replay_report(path: Path, as_json: bool, overlays: Path | None) -> None:
     _report(scorer, path, photo, as_json, overlays)
 
 
-def _names(players: str) -> tuple[str, ...]:
-    names = tuple(filter(None, map(clean_name, players.split(","))))
-    if not moves.FEWEST_PLAYERS <= len(names) <= moves.MOST_PLAYERS:
-        raise click.BadParameter("give 2 to 8 names between commas, as in Ana,Luis", param_hint="--players")
-    return names
-
-
 def _report(scorer: Scorer, path: Path, photo: Photo, as_json: bool, overlays: Path | None) -> None:
     board, outcome = dict(scorer.match.board), scorer.score(photo)
-    match, words = scorer.match, _in_words(outcome, scorer.match)
-    answer = {
-        "photo": path.name,
+    words = _in_words(outcome, scorer.match)
+    click.echo(json.dumps({"photo": path.name, **_answer(scorer, outcome)}) if as_json else f"{path.name}: {words}")
+    save_overlay(overlays, path, photo, outcome.reading, board, scorer.deck.legend, words)
+
+
+def _answer(scorer: Scorer, outcome: Outcome) -> dict[str, Any]:
+    return {
         "verdict": outcome.verdict,
         "sure": outcome.sure,
         "player": outcome.player,
@@ -56,12 +82,10 @@ def _report(scorer: Scorer, path: Path, photo: Photo, as_json: bool, overlays: P
         "rules": outcome.rules,
         "questions": [{"about": question.about, "cells": question.cells} for question in outcome.reading.questions],
         "message": outcome.message,
-        "totals": match.totals,
-        "bag": match.bag,
-        "winners": match.winners,
+        "totals": scorer.match.totals,
+        "bag": scorer.match.bag,
+        "winners": scorer.match.winners,
     }
-    click.echo(json.dumps(answer) if as_json else f"{path.name}: {words}")
-    save_overlay(overlays, path, photo, outcome.reading, board, scorer.deck.legend, words)
 
 
 def _in_words(outcome: Outcome, match: Match) -> str:

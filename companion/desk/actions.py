@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Len
 from pydantic import Field
 
-from companion.desk import corrections, drafts
+from companion.desk import corrections, drafts, hands_free
 from companion.desk.sheet import Sheet
 from companion.game import moves
 from companion.game.log import Change
 from companion.game.tiles import Coordinate, Tile
 from companion.text import clean_name
+from companion.vision.reading import ABOUT_FACES
 
 At = tuple[Coordinate, Coordinate]
 
@@ -67,15 +68,34 @@ class CatchUp:
 class Finish:
     action: Literal["finish_earlier_turn"]
     entry: str | None = None
+    at_once: bool = False
+
+
+@dataclass(frozen=True)
+class Compare:
+    action: Literal["compare"]
+    same: bool
 
 
 @dataclass(frozen=True)
 class Plain:
-    action: Literal["undo", "take_back", "discard", "go_on", "accept_missing", "keep_straight_part", "save"]
+    action: Literal[
+        "undo",
+        "take_back",
+        "discard",
+        "go_on",
+        "accept_missing",
+        "keep_straight_part",
+        "save",
+        "finalise",
+        "unsplit",
+        "undo_play",
+    ]
 
 
 Action = Annotated[
-    MakeMove | Correct | Place | SetAside | Score | Pick | CatchUp | Finish | Plain, Field(discriminator="action")
+    MakeMove | Correct | Place | SetAside | Score | Pick | CatchUp | Finish | Compare | Plain,
+    Field(discriminator="action"),
 ]
 
 
@@ -101,8 +121,10 @@ def perform(sheet: Sheet, action: Action) -> None:
             (drafts.choose if kind == "choose" else drafts.split)(sheet, index)
         case CatchUp(latest=latest):
             drafts.catch_up(sheet, latest)
-        case Finish(entry=entry):
-            corrections.finish_earlier_turn(sheet, sheet.entry(entry) if entry else None)
+        case Finish(entry=entry, at_once=at_once):
+            corrections.finish_earlier_turn(sheet, sheet.entry(entry) if entry else None, at_once)
+        case Compare(same=same):
+            drafts.compare(sheet, same)
         case Plain(action=kind):
             _PLAIN[kind](sheet)
 
@@ -115,7 +137,7 @@ def _make_move(sheet: Sheet, move: moves.Move) -> None:
     if isinstance(move, moves.TurnMove | moves.FixBoard) or sheet.match.ending:
         sheet.pending.draft = None
     elif draft and sheet.match.rules.points_only:
-        left = tuple(question for question in draft.reading.questions if question.about not in ("face", "old_face"))
+        left = tuple(question for question in draft.reading.questions if question.about not in ABOUT_FACES)
         sheet.pending.draft = replace(draft, reading=replace(draft.reading, questions=left))
     drafts.settle(sheet)
 
@@ -143,4 +165,7 @@ _PLAIN = {
     "accept_missing": drafts.accept_missing,
     "keep_straight_part": drafts.keep_straight_part,
     "save": corrections.save_proposal,
+    "finalise": hands_free.finalise,
+    "unsplit": hands_free.unsplit,
+    "undo_play": hands_free.undo_play,
 }

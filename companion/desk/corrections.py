@@ -71,7 +71,7 @@ def could_finish(sheet: Sheet, entry: Entry | None) -> Entry | None:
     return earlier if judge(match.board, {**_tiles_of(sheet, earlier), **tiles}, match.rules).legal else None
 
 
-def finish_earlier_turn(sheet: Sheet, entry: Entry | None) -> None:
+def finish_earlier_turn(sheet: Sheet, entry: Entry | None, at_once: bool = False) -> None:
     """For a turn that was photographed half laid: moves an entry's tiles, or the draft's, into the turn before."""
     earlier, tiles = play_before(sheet, entry), _tiles_of(sheet, entry)
     if not earlier or not tiles:
@@ -80,6 +80,8 @@ def finish_earlier_turn(sheet: Sheet, entry: Entry | None) -> None:
     photo = getattr(later, "photo", None) or getattr(earlier.move, "photo", None)
     whole = Change(moves.Play(as_placed({**_tiles_of(sheet, earlier), **tiles}), photo=photo), earlier.id)
     propose(sheet, *([Change(None, entry.id)] if entry else []), whole)
+    if at_once:
+        save_proposal(sheet)
 
 
 def _tiles_of(sheet: Sheet, entry: Entry | None) -> Tiles:

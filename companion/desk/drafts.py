@@ -1,13 +1,14 @@
 """From a reading to a scored turn: the answers that the table can give on the way."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from companion.desk.sheet import Draft, Sheet
 from companion.game import moves
+from companion.game.log import Change
 from companion.game.referee import judge
 from companion.game.splits import MOST_PLAYS, Split, fewest_plays, splits, straight_part
-from companion.game.tiles import Cell, Tile, Tiles, as_placed
+from companion.game.tiles import Cell, Placed, Tile, Tiles, as_placed, by_cell
 from companion.problems import N_, Problem
 from companion.vision.reading import Reading
 from companion.vision.turn import Known
@@ -18,7 +19,9 @@ WITNESSES = 2  # earlier photos that must contradict an old tile, for the next o
 def known(sheet: Sheet) -> Known:
     match, pending = sheet.match, sheet.pending
     suspects = {cell for cell in match.board if sum(cell in cells for cells in pending.contradicted) >= WITNESSES}
-    return Known(dict(match.board), match.rules, dict(match.spares), suspects - set(pending.vouched_for))
+    return Known(
+        dict(match.board), match.rules, dict(match.spares), suspects - set(pending.vouched_for), pending.vouched_for
+    )
 
 
 def current(sheet: Sheet) -> Draft:
@@ -32,16 +35,29 @@ def take_reading(sheet: Sheet, reading: Reading, photo: str | None) -> None:
         raise Problem(N_("The game is over. Undo the last turn to play on."))
     pending = sheet.pending
     if pending.draft and pending.draft.reading.play != reading.play:
-        _note_taking_back(sheet)
-    pending.contradicted = (*pending.contradicted, reading.contradicted)[-WITNESSES - 1 :]
+        note_taking_back(sheet)
+    note_contradictions(sheet, reading)
+    regroup(sheet, reading.regrouped)
     pending.draft, pending.proposal, pending.notice = Draft(reading, photo), (), None
     settle(sheet)
+
+
+def note_contradictions(sheet: Sheet, reading: Reading) -> None:
+    sheet.pending.contradicted = (*sheet.pending.contradicted, reading.contradicted)[-WITNESSES - 1 :]
+
+
+def regroup(sheet: Sheet, renamed: Iterable[Placed]) -> None:
+    """Gives old tiles their new provisional names, in the turns that laid them."""
+    names = by_cell(renamed)
+    after = [(entry, moves.renamed(entry.move, names)) for entry in sheet.match.entries]
+    if changes := [Change(move, entry.id, regroups=True) for entry, move in after if move != entry.move]:
+        sheet.record(*changes)
 
 
 def settle(sheet: Sheet) -> None:
     """Scores the draft if nothing about it is left to ask."""
     draft = sheet.pending.draft
-    if not draft or not draft.reading.sure or sheet.pending.proposal:
+    if not draft or draft.provisional or not draft.reading.sure or sheet.pending.proposal:
         return
     if not draft.play:
         sheet.pending.draft, sheet.pending.notice = None, None if draft.by_hand else "unchanged"
@@ -60,14 +76,15 @@ def score(sheet: Sheet, overrule: bool = False, allow_forks: bool = False) -> No
 
 
 def take_back(sheet: Sheet) -> None:
-    if _note_taking_back(sheet):
+    if note_taking_back(sheet):
         sheet.pending.notice = "taken_back"
     sheet.pending.draft = None
 
 
-def _note_taking_back(sheet: Sheet) -> bool:
+def note_taking_back(sheet: Sheet) -> bool:
     draft = current(sheet)
-    accused = bool(draft.photo) and draft.reading.sure and not sheet.verdict.legal and not is_catching_up(sheet)
+    judged = bool(draft.photo) and draft.reading.sure and not draft.provisional
+    accused = judged and not sheet.verdict.legal and not is_catching_up(sheet)
     if accused:
         sheet.add(moves.Dispute("taken_back", tiles=draft.reading.play, photo=draft.photo))
     return accused
@@ -78,7 +95,7 @@ def place(sheet: Sheet, cell: Cell, tile: Tile | None) -> None:
     draft = sheet.pending.draft or Draft(by_hand=True)
     play = {at: other for at, other in draft.play.items() if at != cell} | ({cell: tile} if tile else {})
     asked = any(question.cells == (cell,) for question in draft.reading.questions)
-    sheet.pending.draft = replace(_with_play(draft, play), by_hand=draft.by_hand or not asked)
+    sheet.pending.draft = replace(_with_play(draft, play), by_hand=draft.by_hand or not asked, provisional=False)
     answered(sheet, cell)
 
 
@@ -107,12 +124,27 @@ def go_on(sheet: Sheet) -> None:
     settle(sheet)
 
 
+def compare(sheet: Sheet, same: bool) -> None:
+    """Answers whether two tiles are of one colour, or of one expression."""
+    draft = current(sheet)
+    question = next(iter(draft.reading.questions), None)
+    if not question or not question.otherwise:
+        raise Problem(N_("That choice is no longer on offer."))
+    table, trait = sheet.match.board | draft.play, int(question.about == "same_expression")
+    if same != (len({table[cell][trait] for cell in question.cells if cell in table}) == 1):
+        names = by_cell(question.otherwise)
+        regroup(sheet, question.otherwise)
+        sheet.pending.draft = _with_play(draft, {cell: names.get(cell, tile) for cell, tile in draft.play.items()})
+    go_on(sheet)
+
+
 def choose(sheet: Sheet, index: int) -> None:
     """Picks one of the rival readings; 0 is the first guess."""
     draft = current(sheet)
     readings = [draft.reading, *draft.reading.rivals]
     if index >= len(readings):
         raise Problem(N_("That choice is no longer on offer."))
+    regroup(sheet, readings[index].regrouped)
     sheet.pending.draft = replace(draft, reading=replace(readings[index], rivals=()))
     settle(sheet)
 

@@ -1,8 +1,11 @@
 """A score sheet: the log of a match, and whatever is waiting for the table's word."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
+from annotated_types import Interval, Len
+
+from companion.desk.watcher import COUNTDOWN, LONGEST_COUNTDOWN, SHORTEST_COUNTDOWN
 from companion.game import log
 from companion.game.log import Change, Event
 from companion.game.match import Entry, Match
@@ -13,7 +16,10 @@ from companion.game.tiles import Cell, Tile, by_cell
 from companion.problems import N_, NotFound
 from companion.vision.reading import Reading
 
-Notice = Literal["unchanged", "caught_up", "undone", "corrected", "taken_back"]
+Device = Annotated[str, Len(0, 40)]
+LAPTOP = "laptop"  # the device that `serve --camera` opens
+Countdown = Annotated[float, Interval(ge=SHORTEST_COUNTDOWN, le=LONGEST_COUNTDOWN)]
+Notice = Literal["unchanged", "caught_up", "undone", "corrected", "taken_back", "either", "split"]
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,21 @@ class Draft:
     reading: Reading = field(default_factory=Reading)
     photo: str | None = None
     by_hand: bool = False  # someone is tapping tiles in, so it waits for their "score"
+    provisional: bool = False  # a camera saw it, and more tiles may come
+    pauses: tuple[tuple[Cell, ...], ...] = ()  # parts of it that the camera saw lying alone
 
     @property
     def play(self) -> dict[Cell, Tile]:
         return by_cell(self.reading.play)
+
+
+@dataclass(frozen=True)
+class HandsFree:
+    """Which device watches the table, and which speaks. Each names itself."""
+
+    camera: Device = ""
+    speaker: Device = ""
+    countdown: Countdown = COUNTDOWN
 
 
 @dataclass
@@ -38,6 +55,7 @@ class Pending:
     notice: Notice | None = None
     contradicted: tuple[tuple[Cell, ...], ...] = ()  # the old tiles that each of the last photos read otherwise
     vouched_for: tuple[Cell, ...] = ()  # old tiles that a player has looked at
+    hands_free: HandsFree = field(default_factory=HandsFree)
 
 
 class Sheet:
@@ -52,6 +70,9 @@ class Sheet:
 
     def add(self, *moves: Move) -> None:
         self.record(*map(Change, moves))
+
+    def watch_with(self, hands_free: HandsFree) -> None:
+        self.pending.hands_free = hands_free
 
     def after(self, *changes: Change) -> Match:
         """How the match would stand. Raises a `Problem` if the changes are refused."""
@@ -84,4 +105,5 @@ class Sheet:
     @property
     def corrected(self) -> set[str]:
         """The entries that were changed, or put in afterwards."""
-        return {entry for entry, change in log.named_changes(self.events) if change.entry or change.before}
+        changes = log.named_changes(self.events)
+        return {entry for entry, change in changes if (change.entry or change.before) and not change.regroups}

@@ -11,9 +11,11 @@ from companion.game.splits import fewest_plays
 from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
 from companion.problems import Problem
 from companion.vision.deck import Deck
+from companion.vision.learning.keeping import learned
+from companion.vision.learning.recognising import read_with_any
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
-from companion.vision.turn import Known, read_turn
+from companion.vision.turn import Known
 
 
 @dataclass(frozen=True)
@@ -28,23 +30,50 @@ class Outcome:
 
 
 class Scorer:
-    def __init__(self, deck: Deck, setup: moves.Setup, suspects: Collection[Cell] = ()) -> None:
-        self.deck, self.match, self._suspects = deck, Match(setup), suspects
+    def __init__(
+        self, deck: Deck, setup: moves.Setup, suspects: Collection[Cell] = (), decks: Sequence[Deck] = ()
+    ) -> None:
+        """A deck that is still to be learned gives way to any of `decks` that the opening shows."""
+        self.deck, self.match, self._suspects, self._decks = deck, Match(setup), suspects, decks
         self._last = Outcome("unchanged", True, self.match.player)
         self._may_have_missed = False
 
+    @property
+    def known(self) -> Known:
+        return Known(self.match.board, self.match.rules, self.match.spares, self._suspects)
+
+    def read(self, photo: Photo) -> Reading:
+        self.deck, reading = read_with_any(photo, self.deck, self.known, lambda: self._decks)
+        return reading
+
     def score(self, photo: Photo) -> Outcome:
-        match = self.match
         try:
-            reading = read_turn(photo, self.deck, Known(match.board, match.rules, match.spares, self._suspects))
+            reading = self.regrouped(self.read(photo))
         except Problem as problem:
             return self.take(None, str(problem))
-        return self.take(reading)
+        outcome = self.take(reading)
+        self.learn(photo, reading)
+        return outcome
+
+    def learn(self, photo: Photo, reading: Reading) -> None:
+        if self.deck.legend.learning:
+            self.deck = learned(self.deck, photo, reading.outlines, self.match.board)
+
+    def regrouped(self, reading: Reading) -> Reading:
+        """Takes on the reading's new names for old tiles."""
+        if names := by_cell(reading.regrouped):
+            self.match = Match(
+                self.match.setup, [("", moves.renamed(entry.move, names)) for entry in self.match.entries]
+            )
+        return replace(reading, regrouped=())
+
+    def before_last_play(self) -> Match:
+        return Match(self.match.setup, [("", entry.move) for entry in self.match.entries[:-1]])
 
     def take(self, reading: Reading | None, message: str = "") -> Outcome:
         """With no reading, the photo was unreadable."""
         if reading:
-            outcome = self._outcome(self._after_mending(reading))
+            outcome = self.judge(self._after_mending(reading))
         else:
             outcome = Outcome("unreadable", False, self.match.player, message=message)
         still_open = self._may_have_missed and outcome.verdict == "illegal"
@@ -57,17 +86,17 @@ class Scorer:
         doubted = {question.cells[0] for question in last.reading.questions if question.about == "presence"}
         if last.verdict != "scored" or not doubted:
             return reading
-        gone = doubted & {cell for q in reading.questions if q.about in ("missing", "moved") for cell in q.cells}
+        gone = doubted & reading.gone
         laid = {cell: tile for cell, tile in by_cell(last.reading.play).items() if cell not in gone}
         laid |= {cell: play.pop(cell) for cell in doubted & play.keys()}
-        before = Match(self.match.setup, [("", entry.move) for entry in self.match.entries[:-1]])
+        before = self.before_last_play()
         if laid == by_cell(last.reading.play) or not laid or not judge(before.board, laid, before.rules).legal:
             return reading
         before.apply(moves.Play(as_placed(laid)))
         self.match = before
         return replace(reading, play=as_placed(play))
 
-    def _outcome(self, reading: Reading) -> Outcome:
+    def judge(self, reading: Reading) -> Outcome:
         match = self.match
         board, play = match.board | by_cell(reading.fixes), by_cell(reading.play)
         if not play:
@@ -77,12 +106,12 @@ class Scorer:
         ways = fewest_plays(board, play, match.rules) if self._may_have_missed else []
         if not rules:
             # After a lost photo, one legal line may as well be two players' tiles.
-            return self._credit(reading, [play], reading.sure and not (ways and self._last.verdict == "unreadable"))
+            return self.credit(reading, [play], reading.sure and not (ways and self._last.verdict == "unreadable"))
         if ways:
-            return self._credit(reading, ways[0].plays, reading.sure and len(ways) == 1 and not self._last.reading.play)
+            return self.credit(reading, ways[0].plays, reading.sure and len(ways) == 1 and not self._last.reading.play)
         return Outcome("illegal", reading.sure, match.player, reading, rules=rules)
 
-    def _credit(self, reading: Reading, plays: Sequence[Tiles], sure: bool) -> Outcome:
+    def credit(self, reading: Reading, plays: Sequence[Tiles], sure: bool) -> Outcome:
         match = self.match
         match.apply(moves.FixBoard(reading.fixes))
         for play in plays:

@@ -15,6 +15,7 @@ class Change:
     move: Move | None = None
     entry: str | None = None
     before: str | None = None
+    regroups: bool = False  # only the provisional names of a deck that is being learned change
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,11 @@ class Event:
     @property
     def can_be_undone(self) -> bool:
         """A dispute changes no score, so undo passes over it and it stays on record."""
-        return any(not isinstance(change.move, Dispute) for change in self.changes)
+        return not self.regroups and any(not isinstance(change.move, Dispute) for change in self.changes)
 
-
-UNDO = Event()
+    @property
+    def regroups(self) -> bool:
+        return any(change.regroups for change in self.changes)
 
 
 def standing(events: Sequence[Event]) -> list[tuple[int, Event]]:
@@ -39,7 +41,9 @@ def standing(events: Sequence[Event]) -> list[tuple[int, Event]]:
         if event.changes:
             kept.append((number, event))
         elif undoable := [pair for pair in kept if pair[1].can_be_undone]:
-            kept.remove(undoable[-1])
+            # A later regrouping would bring the undone tiles back, so it goes too.
+            undone = undoable[-1][0]
+            kept = [(at, other) for at, other in kept if at < undone or (at > undone and not other.regroups)]
     return kept
 
 

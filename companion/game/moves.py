@@ -1,12 +1,12 @@
 """Everything that can happen in a match. These are stored, so a field is never renamed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from annotated_types import Interval, Len
 
 from companion.game.referee import RULEBOOK, HouseRules
-from companion.game.tiles import FULL_BOX, HAND, Coordinate, Placed
+from companion.game.tiles import FULL_BOX, HAND, Coordinate, Placed, Tiles
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
 LOWEST_TARGET, HIGHEST_TARGET = 100, 500
@@ -132,3 +132,10 @@ class End:
 
 TurnMove = Play | TypedPoints | Swap | Pass
 Move = TurnMove | FixBoard | Spare | Adjust | GiveTurn | Reseat | ChangeRules | Recount | Dispute | End
+
+
+def renamed(move: Move, names: Tiles) -> Move:
+    """The move, with those names for any of its tiles that lie in those cells."""
+    if not isinstance(move, Play | FixBoard):
+        return move
+    return replace(move, tiles=tuple(Placed(row, col, *names.get((row, col), tile)) for row, col, *tile in move.tiles))

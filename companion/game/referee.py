@@ -76,6 +76,12 @@ def board_faults(board: Tiles) -> list[Fault]:
     return [*_line_faults(board, board), *_extra_copies(board, board)]
 
 
+def shared_trait(tiles: Tiles, line: Line) -> int | None:
+    """0 for a legal line of one colour, 1 for one of one expression, and None for an illegal line."""
+    counts = [len({tiles[cell][trait] for cell in line}) for trait in (0, 1)]
+    return counts.index(1) if sorted(counts) == [1, len(line)] else None
+
+
 def _placing_faults(board: Tiles, play: Tiles, table: Tiles, rules: HouseRules) -> Iterator[Fault]:
     cells = tuple(sorted(play))
     rows, cols = {row for row, _ in cells}, {col for _, col in cells}

@@ -1,8 +1,8 @@
 """The legal ways to read new tiles as several plays, for when a photo was forgotten."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, product
 
 from companion.game.referee import HouseRules, judge
 from companion.game.tiles import HAND, Cell, Tiles
@@ -27,6 +27,22 @@ def splits(board: Tiles, new: Tiles, rules: HouseRules, count: int) -> list[Spli
 def fewest_plays(board: Tiles, new: Tiles, rules: HouseRules) -> list[Split]:
     """The ways to split the new tiles in two, or else in three."""
     return next(filter(None, (splits(board, new, rules, count) for count in range(2, MOST_PLAYS + 1))), [])
+
+
+def quick_plays(board: Tiles, new: Tiles, rules: HouseRules, pauses: Sequence[Collection[Cell]]) -> tuple[Tiles, ...]:
+    """The plays that a watched table saw laid with a pause after each, or else the only ones possible, or none."""
+    if judge(board, new, rules).legal:
+        return ()
+    seen = [frozenset(cells) for cells in pauses]
+
+    def breaks(split: Split) -> list[frozenset[Cell]]:
+        return [frozenset(chain(*split.plays[:count])) for count in range(1, len(split.plays))]
+
+    for count in range(2, MOST_PLAYS + 1):
+        if ways := [way for way in _splits(board, new, rules, count) if all(cells in seen for cells in breaks(way))]:
+            return min(ways, key=lambda way: sum(map(seen.index, breaks(way)))).plays
+    ways = fewest_plays(board, new, rules)
+    return ways[0].plays if len(ways) == 1 else ()
 
 
 def straight_part(board: Tiles, new: Tiles, rules: HouseRules) -> Tiles:

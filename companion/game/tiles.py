@@ -22,6 +22,7 @@ class Tile(NamedTuple):
     expression: Trait
 
 
+EVERY_TILE = tuple(Tile(colour, expression) for colour in range(TRAITS) for expression in range(TRAITS))
 Tiles = Mapping[Cell, Tile]  # a board, or a play
 
 

@@ -8,7 +8,7 @@ from flask import Flask
 from companion.assets import WEB
 from companion.server import guards, language, replies
 from companion.server.house import House
-from companion.server.routes import access, data, decks, history, home, match_api, match_pages, sandbox
+from companion.server.routes import access, data, decks, hands_free, history, home, match_api, match_pages, sandbox
 from companion.store.database import Database
 
 
@@ -19,6 +19,6 @@ def create_app(folder: Path | None = None, hosts: Iterable[str] = (), model: Pat
     app.extensions["house"] = House(Database(folder), hosts, model)
     for part in (language, guards, replies):
         part.install(app)
-    for area in (access, home, decks, match_pages, match_api, sandbox, history, data):
+    for area in (access, home, decks, match_pages, match_api, hands_free, sandbox, history, data):
         app.register_blueprint(area.routes)
     return app

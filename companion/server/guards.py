@@ -9,10 +9,12 @@ from werkzeug.wrappers import Response as Reply
 
 from companion.problems import N_, Refused
 from companion.server.house import db, house
+from companion.server.network import is_loopback
 from companion.store import keys
 
 COOKIE = "facegram_keys"
 KEYS_KEPT = 16
+VISITORS_NOTED = 8
 YEAR = 365 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -53,6 +55,8 @@ def _held() -> list[str]:
 
 
 def _check_origin() -> None:
+    if len(house().visitors) < VISITORS_NOTED and not is_loopback(visitor := request.remote_addr or "localhost"):
+        house().visitors.add(visitor)
     try:
         host = urlsplit(f"//{request.host}").hostname or ""
     except ValueError:

@@ -2,8 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from pathlib import Path
@@ -14,19 +12,19 @@ from flask import current_app
 
 from companion.problems import Problem
 from companion.server.attempts import Attempts
+from companion.server.darkroom import Darkroom
+from companion.server.lookout import Lookout
 from companion.server.network import OwnNames
-from companion.store import decks
 from companion.store.database import Database
 from companion.store.photos import KeptPhoto
-from companion.vision.deck import Deck
 from companion.vision.reading import Reading
 from companion.vision.teaching.lesson import Samples
-from companion.vision.tuned import fingerprint, tuned_for, with_model
 from companion.vision.turn import Known
 
 P = ParamSpec("P")
 T = TypeVar("T")
 HOUR = 3600
+MOST_CAMERAS = 16
 ORIGINALS_BYTES = 48 * 2**20
 
 
@@ -47,10 +45,11 @@ class Check:
 
 class House:
     def __init__(self, db: Database, hosts: Iterable[str], model: Path | None) -> None:
-        self._tuned = {tuned_for(model): model} if model else {}
         self.db, self.names, self.attempts = db, OwnNames(hosts), Attempts()
-        self.vision = ThreadPoolExecutor(1, "vision")
+        self.darkroom = Darkroom(db, model)
+        self.visitors: set[str] = set()  # the addresses of other devices that have got through
         self.memory = threading.Lock()  # guards the caches below
+        self.lookouts: TTLCache[str, Lookout] = TTLCache(MOST_CAMERAS, HOUR / 6)
         self.lessons: TTLCache[str, Lesson] = TTLCache(8, HOUR)
         self.checks: TTLCache[str, Check] = TTLCache(40, 4 * HOUR)
         self.answers: TTLCache[tuple[str, str], bytes] = TTLCache(500, HOUR)
@@ -59,9 +58,15 @@ class House:
             ORIGINALS_BYTES, HOUR, getsizeof=lambda kept: min(len(kept[0]), ORIGINALS_BYTES)
         )
 
-    def deck_to_read_with(self, deck_id: str) -> Deck:
-        deck = decks.load(self.db, deck_id).deck
-        return with_model(deck, model) if self._tuned and (model := self._tuned.get(fingerprint(deck))) else deck
+    def lookout(self, match: str) -> Lookout:
+        with self.memory:
+            # Storing it again keeps it for longer.
+            self.lookouts[match] = self.lookouts.get(match) or Lookout(self.db, self.darkroom, match)
+            return self.lookouts[match]
+
+    def lookout_if_any(self, match: str) -> Lookout | None:
+        with self.memory:
+            return self.lookouts.get(match)
 
 
 def house() -> House:
@@ -73,10 +78,10 @@ def db() -> Database:
 
 
 def one_at_a_time(view: Callable[P, T]) -> Callable[P, T]:
-    """For routes that read a photo. The networks use every core, and each thread that decodes keeps its own heap."""
+    """For routes that read a photo."""
 
     @wraps(view)
     def queued(*args: P.args, **kwargs: P.kwargs) -> T:
-        return house().vision.submit(copy_context().run, partial(view, *args, **kwargs)).result()
+        return house().darkroom.run(partial(view, *args, **kwargs))
 
     return queued

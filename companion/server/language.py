@@ -1,24 +1,17 @@
 """Spanish or English, from the browser unless the reader has chosen."""
 
-import gettext
-import io
-from functools import cache
-
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from flask import Flask, Response, request
 
-from companion.assets import WEB
+from companion.translations import LANGUAGES, catalogue
 
-LANGUAGES = {"en": "English", "es": "Español"}
 COOKIE = "facegram_language"
 
 
 def install(app: Flask) -> None:
     app.jinja_env.add_extension("jinja2.ext.i18n")
     app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]
-        lambda text: _catalogue(language()).gettext(text),
-        lambda one, many, count: _catalogue(language()).ngettext(one, many, count),
+        lambda text: catalogue(language()).gettext(text),
+        lambda one, many, count: catalogue(language()).ngettext(one, many, count),
         newstyle=True,
     )
     app.jinja_env.globals.update(language=language, LANGUAGES=LANGUAGES)
@@ -37,20 +30,8 @@ def locale() -> str:
 
 
 def _(text: str, **values: object) -> str:
-    translated = _catalogue(language()).gettext(text)
+    translated = catalogue(language()).gettext(text)
     return translated % values if values else translated
-
-
-@cache
-def _catalogue(tag: str) -> gettext.NullTranslations:
-    """Compiled in memory, so there is no build step to forget."""
-    if tag == "en":
-        return gettext.NullTranslations()
-    compiled = io.BytesIO()
-    with (WEB / "translations" / f"{tag}.po").open("rb") as source:
-        write_mo(compiled, read_po(source))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
 
 
 def _remember_choice(reply: Response) -> Response:

@@ -1,64 +1,132 @@
-"""Listen, and tell the players where."""
+"""`facegram serve`: start everything, and tell the players where it is."""
 
 import io
-import socket
+import os
 import sys
-from collections.abc import Iterable
+import threading
+import time
+import webbrowser
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 import qrcode
-import uvicorn
-from flask import Flask
 
 from companion.problems import Problem
 from companion.server.app import create_app
-from companion.server.network import is_loopback, lan_addresses
-from companion.server.uploads import SILENCE, WholeBodies
+from companion.server.certificates import check_pair, own_certificate
+from companion.server.house import House
+from companion.server.listening import Servers, listen
+from companion.server.network import in_url, is_loopback, lan_addresses, local_name
+from companion.server.uploads import SILENCE
+from companion.server.webcam import Webcam
 from companion.store import keys
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+USUAL_PORT, USUAL_HTTPS_PORT = 8000, 8443
+LONELY = 60  # seconds with no phone, after which the hints are printed
+HINTS = """No phone has connected yet. If the address does not open on yours:
+- Put the phone and this computer on the same Wi-Fi, and turn off any VPN.
+- Allow Python through this computer's firewall, on private networks.
+- Guest and hotel Wi-Fi keep devices apart. Turn on a phone's hotspot instead, and join it from this computer."""
 
 
-def server_for(app: Flask, silence: float = SILENCE) -> uvicorn.Server:
-    # No access log: it would print the keys in joining links.
-    return uvicorn.Server(
-        uvicorn.Config(
-            WholeBodies(app, silence), interface="asgi3", lifespan="off", ws="none", log_level="warning",
-            access_log=False, proxy_headers=False, timeout_graceful_shutdown=3,
+@dataclass(frozen=True)
+class Options:
+    host: str = EVERY_ADDRESS[0]
+    port: int | None = None
+    https_port: int | None = None
+    allow_host: tuple[str, ...] = ()
+    cert: Path | None = None
+    key: Path | None = None
+    camera: str | None = None
+    no_browser: bool = False
+    data: Path | None = None
+    model: Path | None = None
+    silence: float = SILENCE
+
+
+class Service:
+    def __init__(self, options: Options) -> None:
+        if options.cert or options.key:
+            check_pair(options.cert, options.key)
+        self._options, self._lonely_from = options, time.monotonic() + LONELY
+        self.app = create_app(options.data, [options.host, *options.allow_host], options.model)
+        self.house: House = self.app.extensions["house"]
+        self._listeners = (
+            listen(options.host, options.port, USUAL_PORT),
+            listen(options.host, options.https_port, USUAL_HTTPS_PORT),
         )
-    )  # fmt: skip
+        self.port, self.https_port = (listener.getsockname()[1] for listener in self._listeners)
+        self.addresses = self._addresses()
+        self.app.config.update(
+            LAN_URL=self.url(self.addresses[0]), HTTPS_PORT=self.https_port, OWN_CERTIFICATE=not options.cert
+        )
+        self.servers = Servers(self.app, options.cert or self._certificate(), options.key, options.silence)
+        self._webcam = Webcam(options.camera, self.house) if options.camera else None
+        self.app.extensions["webcam"] = self._webcam
+
+    def url(self, address: str) -> str:
+        return f"http://{in_url(address)}:{self.port}"
+
+    def run(self) -> None:
+        try:
+            if self._webcam:
+                self._webcam.start()
+            self.servers.run(*self._listeners, self.look_round)
+        finally:
+            if self._webcam:
+                self._webcam.stop()
+
+    def look_round(self) -> None:
+        """The laptop may join another network while it serves."""
+        if (addresses := self._addresses()) != self.addresses:
+            self.addresses, self.app.config["LAN_URL"] = addresses, self.url(addresses[0])
+            if not self._options.cert:
+                with suppress(Problem):
+                    self.servers.use_certificate(self._certificate())
+            self.say_where()
+        if time.monotonic() > self._lonely_from:
+            self._lonely_from = float("inf")
+            if not self.house.visitors - set(self.addresses) and not is_loopback(self.addresses[0]):
+                click.echo(HINTS)
+
+    def say_where(self) -> None:
+        (key, code), (base, *others) = keys.owner(self.house.db), map(self.url, self.addresses)
+        _print_qr(f"{base}/?key={key}")
+        click.echo(f"Scan this with a phone on the same Wi-Fi, or open {base}/?key={key}")
+        click.echo(f"Or type {base} and then the code {code[:4]} {code[4:]}")
+        if others:
+            click.echo(f"If that does not open, try {' or '.join(others)}")
+        if is_loopback(self.addresses[0]):
+            click.echo("Only this computer can reach that address. For phones, join a network and leave out --host.")
+        click.echo(f"A phone's camera watches the table through https://{in_url(self.addresses[0])}:{self.https_port}")
+        click.echo(f"Games are kept in {self.house.db.folder}. Press Ctrl+C to stop.")
+
+    def open_browser(self) -> None:
+        # With no screen, Python would start a text browser in this terminal.
+        if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+            here = "127.0.0.1" if self._options.host == EVERY_ADDRESS[0] else self.addresses[0]
+            link = f"{self.url(here)}/?key={keys.owner(self.house.db)[0]}"
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+    def _addresses(self) -> list[str]:
+        return (lan_addresses() or ["127.0.0.1"]) if self._options.host in EVERY_ADDRESS else [self._options.host]
+
+    def _certificate(self) -> Path:
+        return own_certificate(
+            self.house.db, [*self.addresses, *self._options.allow_host, local_name(), "localhost", "127.0.0.1"]
+        )
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        message = "cannot listen on %(host)s, port %(port)s: %(cause)s. Try another --port or --host."
-        raise Problem(message, host=host, port=port, cause=error.strerror) from None
-    # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def serve_forever(host: str, port: int, other_names: Iterable[str], data: Path | None, model: Path | None) -> None:
-    app, listener = create_app(data, [host, *other_names], model), listen(host, port)
-    addresses = (lan_addresses() or ["127.0.0.1"]) if host in EVERY_ADDRESS else [host]
-    bases = [f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}" for name in addresses]
-    app.config["LAN_URL"] = bases[0]
-    db = app.extensions["house"].db
-    key, code = keys.owner(db)
-    _print_qr(f"{bases[0]}/?key={key}")
-    click.echo(f"Scan this with a phone on the same Wi-Fi, or open {bases[0]}/?key={key}")
-    click.echo(f"Or type {bases[0]} and then the code {code[:4]} {code[4:]}")
-    if bases[1:]:
-        click.echo(f"If that does not open, try {' or '.join(bases[1:])}")
-    if is_loopback(addresses[0]):
-        click.echo("Only this computer can reach that address. For phones, join a network and leave out --host.")
-    click.echo(f"Games are kept in {db.folder}. Press Ctrl+C to stop.")
+def serve_forever(options: Options) -> None:
+    service = Service(options)
+    service.say_where()
+    if not options.no_browser:
+        service.open_browser()
     with suppress(KeyboardInterrupt):
-        server_for(app).run([listener])
+        service.run()
 
 
 def _print_qr(text: str) -> None:

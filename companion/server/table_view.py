@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import url_for
 
-from companion.desk import corrections, drafts
+from companion.desk import corrections, drafts, hands_free
 from companion.game import moves
 from companion.game.board import groups
 from companion.game.log import differences
@@ -17,7 +17,8 @@ from companion.game.results import results
 from companion.game.splits import straight_part
 from companion.game.tiles import Cell, Tile, by_cell
 from companion.server import words
-from companion.server.house import db
+from companion.server.house import db, house
+from companion.server.lookout import Lookout
 from companion.server.pictures import Art, BoardPicture, Link, PhotoPicture
 from companion.server.sample import sample_deck
 from companion.store import decks, matches, photos
@@ -31,6 +32,7 @@ class TableView:
         self.match, self.draft = self.sheet.match, self.sheet.pending.draft
         self.art = Art(decks.load(db(), self.kept.deck) if self.kept.deck else sample_deck(db()))
         self.legend, self.results = self.art.kept.deck.legend, results(self.match)
+        self.hands_free = self.sheet.pending.hands_free
 
     def who(self, seat: str | None) -> str:
         return self.kept.names.get(seat or "", seat or "")
@@ -54,6 +56,10 @@ class TableView:
             return "proposal"
         if not self.draft:
             return "confirm_end" if self.match.needs_confirming else "winner" if self.match.ending else "result"
+        if self.draft.provisional:
+            return "provisional"
+        if self.taken_back:
+            return "taken_back"
         if self.draft.reading.rivals:
             return "rivals"
         if self.question:
@@ -63,6 +69,19 @@ class TableView:
     @property
     def question(self) -> Question | None:
         return next(iter(self.draft.reading.questions), None) if self.draft else None
+
+    @property
+    def taken_back(self) -> Entry | None:
+        return (
+            hands_free.taken_back(self.sheet) if self.question and self.question.about in ("missing", "moved") else None
+        )
+
+    @property
+    def lookout(self) -> Lookout | None:
+        return house().lookout_if_any(self.id) if self.hands_free.camera else None
+
+    def split_turns(self) -> list[Entry]:
+        return hands_free.split_turns(self.sheet)
 
     def cell_link(self, entry: Entry | None = None) -> Link:
         return lambda cell: self.url("match.cell", row=cell[0], col=cell[1], entry=entry.id if entry else None)
@@ -74,12 +93,14 @@ class TableView:
 
     def plain_board(self, link: Link | None = None) -> BoardPicture:
         if self.draft:
-            table, verdict = self.match.board | self.draft.play, None if self.question else self.sheet.verdict
+            table, verdict = self.match.board | self.draft.play, self.sheet.verdict
+            if self.question or (self.draft.provisional and not self.sheet.verdict.legal):
+                verdict = Verdict()
             asked = self.question.cells if self.question else ()
             return BoardPicture(self.art, table, self.draft.play, verdict, asked, link)
         last = self.sheet.last_turn
         new = by_cell(last.move.tiles) if last and isinstance(last.move, moves.Play) else {}
-        verdict = Verdict(lines=last.verdict.lines) if last else None
+        verdict = Verdict(lines=last.verdict.lines if last else ())
         return BoardPicture(self.art, self.match.board, new, verdict, link=link)
 
     def board_after(self, entry: Entry) -> BoardPicture:

@@ -10,8 +10,10 @@ from babel.numbers import format_decimal
 
 from companion.game.referee import Fault, Rule, Verdict
 from companion.game.tiles import Tile, Tiles
+from companion.printing.faces import EXPRESSIONS
 from companion.server.language import _, locale
 from companion.vision.deck import Legend
+from companion.vision.live.aim import Trouble
 from companion.vision.quality import ADVICE
 from companion.vision.reading import Advice
 from companion.vision.teaching.palette import NAMES
@@ -31,11 +33,15 @@ SECTIONS = {
 
 def colour(name: str) -> str:
     """Names that teaching gave are translated; names that a player typed are not."""
+    if re.fullmatch("c[1-6]", name):
+        return _("colour %(number)s", number=name[1])
     return _(name) if name in NAMES else name
 
 
 def expression(name: str) -> str:
-    return _("no. %(number)s", number=name[1]) if re.fullmatch("e[1-6]", name) else name
+    if re.fullmatch("e[1-6]", name):
+        return _("no. %(number)s", number=name[1])
+    return _(name) if name in EXPRESSIONS else name
 
 
 def tile(legend: Legend, which: Tile) -> str:
@@ -47,6 +53,9 @@ def fault(broken: Fault, table: Tiles, legend: Legend) -> str:
     is_row = len({row for row, _col in broken.line}) == 1
     line = _("This row") if is_row else _("This column")
     face = tile(legend, table[broken.cells[0]]) if broken.cells[0] in table else ""
+    if legend.learning:
+        # Provisional names mean nothing to the players.
+        face = _("marked face")
     return {
         Rule.NOT_ONE_LINE: _("The new tiles are not all in one row or one column."),
         Rule.GAP: _("There is an empty space between the new tiles."),
@@ -82,6 +91,16 @@ def addition(verdict: Verdict) -> str:
 
 def advice(flaw: Advice) -> str:
     return _(ADVICE[flaw])
+
+
+def aim(trouble: Trouble) -> str:
+    return {
+        "small": _("The tiles are too small. Bring the camera closer."),
+        "edge": _("The board is near the edge of the picture. Move the camera back."),
+        "dark": _("It is too dark. Switch on a light."),
+        "blurred": _("The picture is blurred. Wipe the lens, or move the camera back."),
+        "no_board": _("I cannot see the board."),
+    }[trouble]
 
 
 def listed(names: Iterable[str]) -> str:

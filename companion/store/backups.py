@@ -92,7 +92,7 @@ class _Backup:
             with db.writing():
                 if not decks.exists(db, note.id):
                     decks.add(db, self._deck(note), note.name, note.id)
-                    db.run("UPDATE decks SET hidden = ? WHERE id = ?", note.hidden, note.id)
+                    decks.set_hidden(db, note.id, note.hidden)
         outcomes: Counter[Outcome] = Counter()
         for file in self._matches():
             with db.writing():

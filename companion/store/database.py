@@ -77,12 +77,13 @@ class Database:
             if self._connection.in_transaction:
                 self._connection.rollback()
 
-    def write_file(self, path: Path, data: bytes) -> None:
+    def write_file(self, path: Path, data: bytes, private: bool = False) -> None:
         """The file is whole and on the disk, or is not there."""
         partial = path.with_name(f"{path.name}.{new_id()}.partial")
         with self.explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
+                partial.touch(0o600 if private else 0o666)
                 with partial.open("wb") as file:
                     file.write(data)
                     file.flush()

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from companion.printing.faces import printed_deck
 from companion.problems import N_, NotFound
 from companion.store.database import Database, new_id, now
 from companion.vision.deck import Deck
+from companion.vision.learning.keeping import blank_deck
 
-SAMPLE = "sample"  # the id of the deck of the sample game
+SAMPLE, PRINTED = "sample", "printed"  # the ids of the sample game's deck, and of the one that is built in
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def add(db: Database, deck: Deck, name: str, deck_id: str | None = None) -> str:
         if deck_id:
             twin = db.one("SELECT id FROM decks WHERE id = ?", deck_id)
         else:
-            twin = db.one("SELECT id FROM decks WHERE file = ? AND id != ?", file, SAMPLE)
+            twin = db.one("SELECT id FROM decks WHERE file = ? AND id NOT IN (?, ?)", file, SAMPLE, PRINTED)
         if twin:
             db.run("UPDATE decks SET hidden = 0 WHERE id = ?", twin["id"])
             return str(twin["id"])
@@ -53,8 +55,22 @@ def _unpacked(db: Database, deck_id: str, _revision: int) -> Deck:
 
 def listed(db: Database) -> list[KeptDeck]:
     """The last used first."""
-    rows = db.run("SELECT id FROM decks WHERE NOT hidden AND id != ? ORDER BY used DESC", SAMPLE)
+    rows = db.run("SELECT id FROM decks WHERE NOT hidden AND id NOT IN (?, ?) ORDER BY used DESC", SAMPLE, PRINTED)
     return [load(db, row["id"]) for row in rows]
+
+
+def playable(db: Database) -> list[KeptDeck]:
+    """Those that a new game can use: whole ones, and the printed one last."""
+    if not exists(db, PRINTED):
+        add(db, printed_deck(), "FACEGRAM", PRINTED)
+    return [kept for kept in (*listed(db), load(db, PRINTED)) if not kept.deck.legend.learning]
+
+
+def add_blank(db: Database, name: str) -> str:
+    """For a game to learn. It is listed once that game is over."""
+    with db.writing():
+        set_hidden(db, deck_id := add(db, blank_deck(), name, new_id()), True)
+    return deck_id
 
 
 def change(db: Database, deck_id: str, edit: Callable[[Deck], Deck], name: str | None = None) -> None:
@@ -69,7 +85,7 @@ def change(db: Database, deck_id: str, edit: Callable[[Deck], Deck], name: str |
         )
 
 
-def hide(db: Database, deck_id: str) -> None:
-    """Past matches still show its tiles."""
+def set_hidden(db: Database, deck_id: str, hidden: bool) -> None:
+    """Matches still show the tiles of a hidden deck."""
     with db.writing():
-        db.run("UPDATE decks SET hidden = 1 WHERE id = ?", deck_id)
+        db.run("UPDATE decks SET hidden = ? WHERE id = ?", hidden, deck_id)

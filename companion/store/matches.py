@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 
 from pydantic import TypeAdapter
 
-from companion.desk.sheet import Pending, Sheet
+from companion.desk.sheet import HandsFree, Pending, Sheet
 from companion.game.log import Event
 from companion.game.moves import Setup
 from companion.game.refusals import check_setup
@@ -15,6 +15,7 @@ from companion.store import keys, people, photos
 from companion.store.database import Database, new_id, now
 
 SETUP, EVENT, PENDING = TypeAdapter(Setup), TypeAdapter(Event), TypeAdapter(Pending)
+HANDS_FREE = TypeAdapter(HandsFree)
 MOST_EVENTS = 3000  # a long game has under 200
 
 
@@ -153,6 +154,31 @@ def under_way(db: Database, most: int) -> list[str]:
     """The newest first."""
     sql = "SELECT id FROM matches INDEXED BY open_matches WHERE ending IS NULL AND binned = 0 AND NOT sample"
     return [row["id"] for row in db.run(f"{sql} ORDER BY started DESC LIMIT ?", most)]
+
+
+def change_deck(db: Database, match: str, deck: str) -> None:
+    """For a match whose own deck, still blank, turns out to be a known one."""
+    with db.writing():
+        blank = deck_of(db, match)
+        db.run("UPDATE matches SET deck = ?, revision = revision + 1 WHERE id = ?", deck, match)
+        db.run("UPDATE decks SET used = ? WHERE id = ?", now(), deck)
+        db.run(
+            "DELETE FROM decks WHERE id = ?1 AND hidden AND NOT EXISTS (SELECT 1 FROM matches WHERE deck = ?1)", blank
+        )
+
+
+def hands_free(db: Database, match: str) -> HandsFree:
+    """Asked for each frame, so it replays nothing. A game that is over has no camera."""
+    row = db.one(
+        "SELECT json_extract(pending, '$.hands_free') FROM matches WHERE id = ? AND ending IS NULL AND NOT binned",
+        match,
+    )
+    return HANDS_FREE.validate_json(row[0]) if row and row[0] else HandsFree()
+
+
+def watched_by(db: Database, camera: str) -> list[str]:
+    sql = "SELECT id FROM matches WHERE json_extract(pending, '$.hands_free.camera') = ? AND ending IS NULL"
+    return [row["id"] for row in db.run(f"{sql} AND binned = 0 ORDER BY started DESC", camera)]
 
 
 def deck_of(db: Database, match: str) -> str | None:

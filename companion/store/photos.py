@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from companion.game.tiles import Cell, by_cell
 from companion.problems import N_, NotFound
 from companion.store.database import Database, new_id
-from companion.vision.photo import Photo, as_jpeg
+from companion.vision.photo import Photo, as_jpeg, open_photo
 from companion.vision.reading import Outline, Reading
 
 MARGIN = 1.1  # tile sides of table kept round the tiles
@@ -88,6 +88,14 @@ def existing(db: Database, match: str, photo: str) -> Path:
     if not layout(db, match, photo) or not path(db, match, photo).is_file():
         raise NotFound(N_("That photo is not kept."))
     return path(db, match, photo)
+
+
+def opened(db: Database, match: str, photo: str) -> tuple[Photo, list[Outline]]:
+    """A kept photo, and its cells in its own pixels."""
+    picture, found = open_photo(existing(db, match, photo)), layout(db, match, photo)
+    assert found
+    origin, zoom = np.array(found.box[:2]), picture.size / found.box[2:]
+    return picture, [Outline(each.cell, ((each.corners - origin) * zoom).tolist()) for each in found.outlines]
 
 
 def drop(db: Database, match: str, photo: str) -> None:

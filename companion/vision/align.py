@@ -1,7 +1,5 @@
 """Register what a photo shows with the recorded board, from any side of the table."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from companion.game.tiles import Cell, Tiles
@@ -14,14 +12,8 @@ CLOSE = 3.0  # log odds within which a second alignment is a rival
 MOST_RIVALS = 4
 
 
-@dataclass(frozen=True)
-class Alignment:
-    grid: Grid  # numbered as the board is
-    evidence: float
-
-
-def alignments(board: Tiles, grids: list[Grid], odds: Array, faces_count: bool = True) -> list[Alignment]:
-    """The best fit of any grid to the board, then the fits that are nearly as good: boards can be symmetric."""
+def alignments(board: Tiles, grids: list[Grid], odds: Array, faces_count: bool = True) -> list[Grid]:
+    """The grid that best fits the board, numbered as it is; then any fit nearly as good, as boards can be symmetric."""
     recorded = np.array(list(board))
     colours, expressions = np.array(list(board.values())).T
     fits: list[tuple[float, Grid, int, Cell]] = []
@@ -33,15 +25,17 @@ def alignments(board: Tiles, grids: list[Grid], odds: Array, faces_count: bool =
         if not faces_count:
             votes = votes.clip(0)
         for quarters in range(4):
-            shifts = (recorded - np.array([carried(cell, quarters) for cell in grid.rows])[:, None]).reshape(-1, 2)
-            lowest, span = shifts.min(0), np.ptp(shifts[:, 1]) + 1
-            totals = np.bincount((shifts - lowest) @ (span, 1), votes.ravel() + SAME_PLACE)
+            cells = np.array([carried(cell, quarters) for cell in grid.rows])
+            lowest, span = recorded.min(0) - cells.max(0), np.ptp(recorded[:, 1]) + np.ptp(cells[:, 1]) + 1
+            # Each shift, as one number.
+            shifts = (recorded - lowest) @ (span, 1) - (cells @ (span, 1))[:, None]
+            totals = np.bincount(shifts.ravel(), votes.ravel() + SAME_PLACE)
             for index in np.argsort(-totals)[:MOST_RIVALS]:
                 shift = int(index // span + lowest[0]), int(index % span + lowest[1])
                 fits.append((float(totals[index]), grid, quarters, shift))
     fits.sort(key=lambda fit: -round(fit[0], 6))
     return [
-        Alignment(grid.renumbered(quarters, shift), evidence)
+        grid.renumbered(quarters, shift)
         for evidence, grid, quarters, shift in fits[: 4 * MOST_RIVALS]
         if evidence > max(fits[0][0] - CLOSE, 0)
     ]

@@ -12,7 +12,7 @@ MOST_SHRINK = 1.6  # a warp that shrinks more than this breaks up thin lines
 
 class Cropper:
     def __init__(self, pixels: Array) -> None:
-        self._halvings = [pixels]
+        self._halvings = {0: pixels}
 
     def cut(self, frames: Array, span: float = 1, size: int = CROP) -> Array:
         """A crop for each frame, `span` tiles wide."""
@@ -29,10 +29,10 @@ class Cropper:
         return crops
 
     def halved(self, times: int) -> Array:
-        while len(self._halvings) <= times:
-            last = self._halvings[-1]
+        if times not in self._halvings:
+            last = self.halved(times - 1)
             if min(last.shape[:2]) >= 2:
                 even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
                 last = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-            self._halvings.append(last)
+            self._halvings[times] = last
         return self._halvings[times]

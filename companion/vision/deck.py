@@ -14,7 +14,7 @@ from PIL import Image
 from pydantic import TypeAdapter
 
 from companion.game.moves import Name
-from companion.game.tiles import COPIES, TRAITS, Tile
+from companion.game.tiles import COPIES, EVERY_TILE, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.frames import Array
 
@@ -22,6 +22,7 @@ PICTURE = 96  # pixels along the side of a reference crop
 FORMAT, VERSION = "facegram-deck", 1
 MOST_BYTES = 8 * 2**20
 
+Shape = Literal["square", "round"]
 Names = Annotated[tuple[Name, ...], Len(TRAITS, TRAITS)]
 Copies = Annotated[tuple[Annotated[int, Interval(ge=0, le=COPIES)], ...], Len(TRAITS, TRAITS)]
 
@@ -32,13 +33,18 @@ class Legend:
 
     colours: Names
     expressions: Names = tuple(f"e{number + 1}" for number in range(TRAITS))
-    shape: Literal["square", "round"] = "square"
+    shape: Shape = "square"
     inferred: Annotated[tuple[Tile, ...], Len(0, TRAITS * TRAITS)] = ()  # drawn from the others, not photographed
     copies: Annotated[tuple[Copies, ...], Len(TRAITS, TRAITS)] = ((COPIES,) * TRAITS,) * TRAITS
+    learning: bool = False  # a game is still showing it, so the inferred tiles are blanks
 
     def __post_init__(self) -> None:
         if any(len({name.casefold() for name in names}) < len(names) for names in (self.colours, self.expressions)):
             raise Problem(N_("Each colour and each expression needs a name of its own."))
+
+    @property
+    def pictured(self) -> list[Tile]:
+        return [tile for tile in EVERY_TILE if tile not in self.inferred]
 
     @property
     def box(self) -> int:

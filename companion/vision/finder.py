@@ -4,6 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
 from companion.vision import networks
 from companion.vision.frames import Array, corners_of, rotations, sizes_of
@@ -43,6 +44,8 @@ def find(photo: Photo, model: Path = networks.FINDER) -> tuple[Array, Array]:
 
 
 def _merged(looks: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    if len(looks) == 1:
+        return looks[0]
     return _distinct(np.concatenate([frames for frames, _ in looks]), np.concatenate([scores for _, scores in looks]))
 
 
@@ -54,6 +57,11 @@ def boxes(pixels: Array, model: Path = networks.FINDER, least: float = FAINT) ->
     scores = found[4:-1].max(0)
     kept = (scores > least) & (found[2:4].min(0) > 2)
     found, scores = found.T[kept].astype(float), scores[kept]
+    # Neighbouring anchors give nearly the same box. Dropping those first halves the time of what follows.
+    order, steps = np.argsort(-scores), np.round(np.log(found[:, 2] * found[:, 3]) / SAME_SIZE)
+    spots = np.round(found[:, :2] / np.exp(steps * SAME_SIZE / 2)[:, None] / (SAME_TILE / 2)) @ (2**20, 2**8) + steps
+    first = order[np.unique(spots[order], return_index=True)[1]]
+    found, scores = found[first], scores[first]
     axes = rotations(found[:, -1]) * found[:, None, 2:4]
     return _distinct(np.concatenate([axes, found[:, :2, None] - 0.5], 2), scores)
 
@@ -77,12 +85,11 @@ def _distinct(frames: Array, scores: Array) -> tuple[Array, Array]:
 
 def best_of_each(frames: Array, scores: Array) -> list[int]:
     """Of the boxes on one tile, the best. A box of another size stays, for the reader to judge which is the tile."""
-    centres, sizes = frames[:, 0, 2] + 1j * frames[:, 1, 2], sizes_of(frames)
-    scales = np.log(sizes)
-    kept: list[int] = []
-    left = np.argsort(-scores)
-    while len(left) and len(kept) < MOST_TILES:
-        kept.append(best := int(left[0]))
-        apart = np.abs(centres[left] - centres[best]) > SAME_TILE * sizes[best]
-        left = left[apart | (np.abs(scales[left] - scales[best]) > SAME_SIZE)]
+    centres, sizes = frames[..., 2], sizes_of(frames)
+    nearby, scales = KDTree(centres).query_ball_point(centres, SAME_TILE * sizes), np.log(sizes).tolist()
+    kept, beaten = list[int](), set[int]()
+    for row in np.argsort(-scores).tolist():
+        if row not in beaten and len(kept) < MOST_TILES:
+            kept.append(row)
+            beaten.update(other for other in nearby[row] if abs(scales[other] - scales[row]) <= SAME_SIZE)
     return kept

@@ -21,11 +21,12 @@ MOST_MEGAPIXELS = 70
 MOST_JPEG_MEGAPIXELS = 220  # JPEG alone can be decoded at reduced scale
 ENOUGH_PIXELS = 1600  # along the longer side: a board 25 tiles wide still has 48 px a tile
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+# OpenCV's flags for scale alone carry the name of its default, which is grey.
 REDUCED = {
-    1: cv2.IMREAD_COLOR,
-    2: cv2.IMREAD_REDUCED_COLOR_2,
-    4: cv2.IMREAD_REDUCED_COLOR_4,
-    8: cv2.IMREAD_REDUCED_COLOR_8,
+    1: 0,
+    2: cv2.IMREAD_REDUCED_GRAYSCALE_2,
+    4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
+    8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
 }
 SIGNATURE = re.compile(rb"\xff\xd8|\x89PNG|RIFF....WEBP|....ftyp(avi|hei|mif)", re.DOTALL)
 
@@ -105,8 +106,7 @@ def _plain_jpeg(image: Image.Image, data: bytes, shrink: int) -> Array | None:
     if image.format != "JPEG" or image.mode != "RGB" or _profile(image):
         return None
     scale = max(scale for scale in REDUCED if scale <= max(shrink, 1))
-    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), REDUCED[scale])
-    return None if pixels is None else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB, pixels)
+    return cv2.imdecode(np.frombuffer(data, np.uint8), REDUCED[scale] | cv2.IMREAD_COLOR_RGB)
 
 
 def _as_srgb(image: Image.Image, shrink: int) -> Array:

@@ -7,7 +7,8 @@ from companion.game.referee import FACE_RULES, HouseRules, Rule, judge
 from companion.game.tiles import Cell, Tile, Tiles
 from companion.vision.evidence import SURELY_THERE, Evidence
 from companion.vision.reading import Question
-from companion.vision.view import POSSIBLE, View
+from companion.vision.sighting import LIKELY
+from companion.vision.view import POSSIBLE, View, near
 
 SURE_FACE = 0.97
 BACKED_FACE = 0.92  # enough for a legal play, when every other likely tile would make it illegal
@@ -16,14 +17,21 @@ EXCUSE = 0.004  # the chance of a misread that would clear a player, above which
 LIKELY_EXCUSE = 0.04  # most plays are legal, so above this the legal reading is the better guess
 
 
-def unclear_tiles(evidence: Evidence, board: Tiles, play: Tiles, rules: HouseRules | None = None) -> Iterator[Question]:
-    """Cells that may or may not hold a new tile, and new tiles whose face is in doubt."""
-    table = {**board, **play}
-    for cell in sorted(evidence.view.rows.keys() - board.keys()):
+def unclear_cells(evidence: Evidence, board: Tiles, play: Tiles) -> Iterator[Question]:
+    """Cells that may or may not hold a new tile, and tiles near the board that are not square to it."""
+    view, table = evidence.view, {**board, **play}
+    for cell in sorted(view.rows.keys() - board.keys()):
         there = evidence.presence[cell]
         if POSSIBLE < there < SURELY_THERE and (cell in play or any(beside in table for beside in neighbours(cell))):
+            yield Question("presence", (cell,), evidence.options(cell, *[play[cell]] if cell in play else []))
+    for cell in sorted(near(view.askew.keys() - board.keys(), table)):
+        if evidence.presence[cell] > LIKELY:
             yield Question("presence", (cell,), evidence.options(cell))
-        elif cell in play and not (rules and rules.points_only) and not _clear_face(evidence, board, play, cell, rules):
+
+
+def unclear_faces(evidence: Evidence, board: Tiles, play: Tiles, rules: HouseRules | None = None) -> Iterator[Question]:
+    for cell in sorted(play):
+        if not _clear_face(evidence, board, play, cell, rules):
             yield Question("face", (cell,), evidence.options(cell, play[cell]))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from companion.game.tiles import TRAITS
 from companion.vision import networks
 from companion.vision.colours import Palette
+from companion.vision.cores import shared_out
 from companion.vision.crops import CROP
 from companion.vision.deck import Deck
 from companion.vision.frames import Array
@@ -22,6 +23,10 @@ LEAST_GAP, GAP_PER_SHORTFALL = 0.003, 0.2
 GOOD_FIT = 6.0  # the cost of a colour; 199 tiles in 200 fit theirs better
 
 
+def angles_for(is_round: bool) -> Array:
+    return ANY_TURN if is_round else QUARTER_TURNS
+
+
 def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
 
@@ -33,7 +38,11 @@ def describe(crops: Array) -> Array:
 
 def describe_turned(crops: Array, angles: Array) -> Array:
     """An array of crops x angles x description."""
-    return np.stack([describe(turned(crops, np.full(len(crops), angle))) for angle in angles], 1)
+
+    def each_way(share: Array) -> list[Array]:
+        return [describe(turned(share, np.full(len(share), angle))) for angle in angles]
+
+    return np.stack(shared_out(each_way, crops), 1)
 
 
 class Reader(Protocol):
@@ -54,7 +63,7 @@ class DeckReader:
 
     def __init__(self, deck: Deck) -> None:
         self.is_round = deck.legend.shape == "round"
-        self._angles = ANY_TURN if self.is_round else QUARTER_TURNS
+        self._angles = angles_for(self.is_round)
         crops = shrunk(deck.pictures.reshape(-1, *deck.pictures.shape[2:]), CROP)
         each = describe_turned(crops, self._angles).reshape(TRAITS, TRAITS, len(self._angles), -1)
         self._models = unit(each.mean(0))
@@ -69,9 +78,13 @@ class DeckReader:
         return likeness.max(2), -self._angles[best % len(self._angles)]
 
     def read(self, photo: Photo, frames: Array) -> tuple[Array, Array]:
-        crops = photo.cropper.cut(frames)
-        likeness, angles = self.compare(crops)
-        return likeness, self._swatches.measure(turned(crops, angles), likeness.argmax(1))
+        def read(share: Array) -> tuple[Array, Array]:
+            crops = photo.cropper.cut(share)
+            likeness, angles = self.compare(crops)
+            return likeness, self._swatches.measure(crops, likeness.argmax(1), angles)
+
+        likeness, measures = shared_out(read, frames)
+        return likeness, measures
 
     def odds(self, likeness: Array, measures: Array, known_colours: Array | None = None) -> tuple[Array, Array]:
         costs, shortfall = self._palette.costs(measures, known_colours), 1 - likeness

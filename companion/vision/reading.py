@@ -7,13 +7,18 @@ from companion.game.tiles import Cell, Placed, Tile
 
 Corners = list[list[float]]  # four points, in pixels of the upright original
 Advice = Literal["dark", "far", "blurred", "cut_off"]
+About = Literal[
+    "face", "old_face", "presence", "missing", "moved", "cut_off", "same_colour", "same_expression", "whose"
+]
+ABOUT_FACES = ("face", "old_face", "same_colour", "same_expression")
 
 
 @dataclass(frozen=True)
 class Question:
-    about: Literal["face", "old_face", "presence", "missing", "moved", "cut_off"]
+    about: About
     cells: tuple[Cell, ...]
     options: tuple[Tile, ...] = ()  # likeliest first
+    otherwise: tuple[Placed, ...] = ()  # the whole table, if the guess about a pair is wrong
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Outline:
 class Reading:
     play: tuple[Placed, ...] = ()  # the best guess at the new tiles
     fixes: tuple[Placed, ...] = ()  # old tiles that seem to have been recorded wrongly
+    regrouped: tuple[Placed, ...] = ()  # old tiles whose provisional names have changed
     questions: tuple[Question, ...] = ()
     outlines: tuple[Outline, ...] = ()  # of every cell on or near the board, full or empty
     loose: tuple[Corners, ...] = ()
@@ -36,6 +42,11 @@ class Reading:
     @property
     def sure(self) -> bool:
         return not self.questions and not self.rivals
+
+    @property
+    def gone(self) -> frozenset[Cell]:
+        """Old tiles that should show and do not."""
+        return frozenset(cell for q in self.questions if q.about in ("missing", "moved") for cell in q.cells)
 
     def corners(self, cell: Cell) -> Corners:
         return next((outline.corners for outline in self.outlines if outline.cell == cell), [])

@@ -5,12 +5,13 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from companion.game.tiles import TRAITS, Tile
 from companion.vision import finder, networks
 from companion.vision.deck import Deck
 from companion.vision.frames import Array, corners_of, sizes_of, steps_between
+from companion.vision.learning.reader import LearningReader
 from companion.vision.photo import Photo
 from companion.vision.reader import DeckReader, Reader
 from companion.vision.squarer import HOPELESS, Squared, square
@@ -41,7 +42,7 @@ class Sighting:
     @property
     def presence(self) -> Array:
         """The chance that each is a tile of the deck, from its outline and its face together."""
-        outline = np.log(self.tileness.clip(0.01, 0.95) / (1 - self.tileness.clip(0.01, 0.95)))
+        outline = logit(self.tileness.clip(0.01, 0.95))
         face = (self.likeness.max(1) - (STRANGER + MEMBER) / 2) / (MEMBER - STRANGER) * 9
         # A clear outline with a strange face may be a tile under a finger or a glint, so it is never ruled out.
         return np.asarray(np.maximum(expit(0.7 * outline + face - 0.7), 0.2 * (self.tileness > CLEAR_OUTLINE)))
@@ -91,6 +92,8 @@ def examine(photo: Photo, reader: Reader, frames: Array, tileness: Array) -> Sig
 
 @lru_cache(maxsize=32)
 def reader_for(deck: Deck) -> Reader:
+    if deck.legend.learning:
+        return LearningReader(deck)
     return TunedReader(deck.model, deck.legend.shape == "round") if deck.model else DeckReader(deck)
 
 

@@ -1,11 +1,13 @@
 """Turn a rough box into the exact frame of a face, skew included, and judge whether a tile is there at all."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from companion.vision import networks
+from companion.vision.cores import shared_out
 from companion.vision.crops import SURROUNDINGS
 from companion.vision.frames import Array, moved, rotations
 from companion.vision.photo import Photo
@@ -22,6 +24,10 @@ class Squared(NamedTuple):
 
 
 def square(photo: Photo, rough: Array) -> Squared:
+    return Squared(*shared_out(partial(_square, photo), rough))
+
+
+def _square(photo: Photo, rough: Array) -> Squared:
     frames, chances = rough.copy(), np.zeros((len(rough), 2))
     unsettled = np.arange(len(frames))
     for _ in range(PASSES):
@@ -33,4 +39,6 @@ def square(photo: Photo, rough: Array) -> Squared:
         frames[unsettled] = moved(frames[unsettled], (np.eye(2) + stretch.reshape(-1, 2, 2)) @ rotations(angles), shift)
         change = np.abs(np.column_stack([shift, stretch, angles / 2])).max(1)
         unsettled = unsettled[(tileness > HOPELESS) & (change > SETTLED)]
+        if not len(unsettled):
+            break
     return Squared(frames, *chances.T)

@@ -1,5 +1,7 @@
 """Measure a tile's colours. Which pixels carry the colour differs from deck to deck, so it is learned."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -12,9 +14,10 @@ MIDDLE_GREY = 0.45
 
 
 def shrunk(crops: Array, side: int = SIDE) -> Array:
-    return np.array([cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA) for crop in crops], np.uint8).reshape(
-        -1, side, side, 3
-    )
+    if not len(crops):
+        return np.zeros((0, side, side, 3), np.uint8)
+    column = crops.reshape(-1, *crops.shape[2:])
+    return cv2.resize(column, (side, side * len(crops)), interpolation=cv2.INTER_AREA).reshape(-1, side, side, 3)
 
 
 def turned(crops: Array, angles: Array) -> Array:
@@ -39,10 +42,16 @@ class Swatches:
         self._paleness = np.array([1 if kind == 1 else -1 for kind in shared[1:]], np.float32)
         self._spots = np.array([[_evenly(found[kind]) for kind in shared] for found in spots])
 
-    def measure(self, upright: Array, expressions: Array) -> Array:
-        """An array of tiles x swatches x RGB, from 0 to 1."""
-        pixels = shrunk(upright).reshape(len(upright), SIDE * SIDE, 3)
-        samples = pixels[np.arange(len(pixels))[:, None, None], self._spots[expressions]] / np.float32(255)
+    def measure(self, crops: Array, expressions: Array, angles: Array | None = None) -> Array:
+        """An array of tiles x swatches x RGB, from 0 to 1. `angles` would turn the crops upright."""
+        spots = self._spots[expressions]
+        if angles is not None:
+            kinds, kind = np.unique(angles, return_inverse=True)
+            spots = np.array([_sources(angle) for angle in kinds], int).reshape(-1, SIDE * SIDE)[
+                kind[:, None, None], spots
+            ]
+        spots = spots + SIDE * SIDE * np.arange(len(crops))[:, None, None]
+        samples = shrunk(crops).reshape(-1, 3).take(spots, 0) / np.float32(255)
         # Thin print bleeds into what lies beside it, so the truest samples are the palest, the darkest, and for the
         # tile's own colour those least like either.
         shared = _truest(samples[:, 1:], samples[:, 1:].sum(3) * self._paleness[:, None])
@@ -52,9 +61,18 @@ class Swatches:
         return np.concatenate([_truest(samples[:, :1], purity[:, None]), shared], 1)
 
 
+@cache
+def _sources(angle: int) -> Array:
+    """For each pixel of a turned crop, the pixel that it came from."""
+    turn = cv2.getRotationMatrix2D(((SIDE - 1) / 2,) * 2, float(angle), 1)
+    numbers = np.arange(SIDE * SIDE, dtype=np.uint16).reshape(SIDE, SIDE)
+    return cv2.warpAffine(numbers, turn, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE).ravel()
+
+
 def _truest(samples: Array, merit: Array) -> Array:
-    best = np.argsort(merit, 2)[:, :, SPOTS // 2 :, None]
-    return np.asarray(np.median(np.take_along_axis(samples, best, 2), 2))
+    best = np.take_along_axis(samples, np.argsort(merit, 2)[:, :, SPOTS // 2 :, None], 2)
+    # A median, by a sort of whole rows, which is several times quicker.
+    return np.asarray(np.sort(best.swapaxes(2, 3).copy())[..., SPOTS // 4 - 1 : SPOTS // 4 + 1].mean(3))
 
 
 def _evenly(spots: Array) -> Array:

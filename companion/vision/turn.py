@@ -11,14 +11,16 @@ from companion.vision import questions
 from companion.vision.align import MOST_RIVALS, alignments
 from companion.vision.deck import Deck
 from companion.vision.evidence import Evidence
-from companion.vision.grid import REACH, Grid, grids
+from companion.vision.grid import Grid, grids
+from companion.vision.learning.keeping import with_a_specimen
+from companion.vision.learning.naming import Namer
 from companion.vision.opening import openings, upstaged
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw, is_far
 from companion.vision.reading import Question, Reading
 from companion.vision.sighting import LIKELY, reader_for, sight
 from companion.vision.table import loose_tiles, outlines_near
-from companion.vision.view import second_look, within
+from companion.vision.view import near, second_look, within
 
 RECOGNISED = 0.55  # the share of the board's tiles in view that must read as recorded
 ANCHORS = 4  # old tiles that must show, for a part of a board to be placed with trust
@@ -33,24 +35,25 @@ class Known:
     rules: HouseRules = RULEBOOK
     spares: Tiles = field(default_factory=dict)
     suspects: Collection[Cell] = ()  # old tiles that earlier photos contradicted
+    vouched_for: Collection[Cell] = ()  # old tiles that a player has looked at
 
 
 def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
     """Raises a `Problem` if the photo does not show the board."""
-    reader = reader_for(deck)
+    reader = reader_for(with_a_specimen(deck, photo))
     photo, everything = sight(photo, reader)
     seen, outlined = everything.tiles(), everything.frames[everything.tileness > LIKELY]
     readings = []
     if len(seen) and not is_far(seen.frames):
         found, odds = grids(seen.frames, reader.is_round), seen.odds(reader)
         if known.board:
-            fits = [fit.grid for fit in alignments(known.board, found, odds, not known.rules.points_only)]
+            fits = alignments(known.board, found, odds, not known.rules.points_only)
         else:
             fits = openings(photo, seen, found, odds, known.rules)
         for grid in _distinct(fits, known.board):
             evidence = Evidence.of(second_look(photo, reader, seen, grid, known.board), reader, known.board)
             if _recognised(evidence, known):
-                readings.append(_reading(evidence, known))
+                readings.append(_reading(evidence, known, deck.legend.learning, reader.is_round))
     if not readings:
         raise Problem(ADVICE[advice] if (advice := flaw(photo, outlined)) else _cause(len(seen), len(outlined)))
     reading = _with_rivals(readings, known)
@@ -90,32 +93,42 @@ def _recognised(evidence: Evidence, known: Known) -> bool:
     return bool(evidence.likely_cells()) and len(agreeing) >= max(RECOGNISED * in_view, min(ANCHORS, len(board) * 0.5))
 
 
-def _reading(evidence: Evidence, known: Known) -> Reading:
-    view, board, rules = evidence.view, known.board, known.rules
-    play = {cell: evidence.best(cell) for cell in _new_cells(evidence, known)}
-    asked = [*questions.gone_tiles(evidence, board, play), *questions.open_ends(view, board, play)]
-    fixes: dict[Cell, Tile] = {}
+def _reading(evidence: Evidence, known: Known, learning: bool, is_round: bool) -> Reading:
+    view, board, new = evidence.view, known.board, _new_cells(evidence, known)
+    faces = _compared_faces(evidence, known, new, is_round) if learning else _known_faces(evidence, known, new)
+    play, table = by_cell(faces.play), board.keys() | new
+    unclear = [q for q in questions.unclear_cells(evidence, board, play) if not _spare(evidence, known, q.cells[0])]
+    asked = [*questions.gone_tiles(evidence, board, play), *questions.open_ends(view, board, play), *unclear]
+    return replace(
+        faces,
+        questions=tuple({question.cells: question for question in [*asked, *faces.questions][::-1]}.values())[::-1],
+        outlines=outlines_near(view, table),
+        loose=loose_tiles(view, table),
+    )
+
+
+def _known_faces(evidence: Evidence, known: Known, new: set[Cell]) -> Reading:
+    board, rules = known.board, known.rules
+    play, fixes, asked = {cell: evidence.best(cell) for cell in new}, dict[Cell, Tile](), []
     if excuse := questions.excuse(evidence, board, play, rules):
         question, guess = excuse
         asked.append(question)
         (play if question.about == "face" else fixes)[question.cells[0]] = guess
-    mended = {**board, **fixes}
-    asked += [
-        q for q in questions.unclear_tiles(evidence, mended, play, rules) if not _spare(evidence, known, q.cells[0])
-    ]
-    for cell in sorted(view.askew.keys() & within({**board, **play}, REACH) - board.keys()):
-        if evidence.presence[cell] > LIKELY and not _spare(evidence, known, cell):
-            asked.append(Question("presence", (cell,), evidence.options(cell)))
     if not rules.points_only:
-        asked += questions.doubtful_records(evidence, mended, play, rules, known.suspects)
-    table = board.keys() | play.keys()
+        asked += questions.unclear_faces(evidence, {**board, **fixes}, play, rules)
+        asked += questions.doubtful_records(evidence, {**board, **fixes}, play, rules, known.suspects)
+    contradicted = tuple(cell for cell, tile in sorted(board.items()) if evidence.contradicts(cell, tile))
+    return Reading(as_placed(play), as_placed(fixes), questions=tuple(asked), contradicted=contradicted)
+
+
+def _compared_faces(evidence: Evidence, known: Known, new: set[Cell], is_round: bool) -> Reading:
+    if not new:
+        return Reading()
+    table, question = Namer(evidence, is_round, known.board, new, known.vouched_for).naming()
     return Reading(
-        play=as_placed(play),
-        fixes=as_placed(fixes),
-        questions=tuple({question.cells: question for question in asked[::-1]}.values())[::-1],
-        outlines=outlines_near(view, table),
-        loose=loose_tiles(view, table),
-        contradicted=tuple(cell for cell, tile in sorted(board.items()) if evidence.contradicts(cell, tile)),
+        as_placed({cell: table[cell] for cell in new}),
+        regrouped=as_placed({cell: table[cell] for cell, tile in known.board.items() if table[cell] != tile}),
+        questions=(question,) if question and not known.rules.points_only else (),
     )
 
 
@@ -126,7 +139,7 @@ def _new_cells(evidence: Evidence, known: Known) -> set[Cell]:
         if _is_a_rack({cell: evidence.best(cell) for cell in group}, known.board):
             left -= group
     new = set() if known.board else groups(left)[0]
-    while more := left & within({*known.board, *new}, REACH) - new:
+    while more := near(left - new, {*known.board, *new}):
         new |= more
     return new
 
@@ -139,10 +152,10 @@ def _is_a_rack(tiles: Tiles, board: Tiles) -> bool:
 
 def _spare(evidence: Evidence, known: Known, cell: Cell) -> bool:
     """A spare may be nudged, but once it is moved up to the board it has been played."""
-    tile = evidence.best(cell)
-    if any(beside in known.board for beside in neighbours(cell)) and cell in evidence.view.rows:
-        return known.spares.get(cell) == tile
-    return any(known.spares.get(near) == tile for near in within([cell], 1))
+    touches = any(beside in known.board for beside in neighbours(cell)) and cell in evidence.view.rows
+    odds, spares = evidence.odds[cell], known.spares.keys() & within([cell], 0 if touches else 1)
+    # While a deck is being learned, the faces that it lacks are all as likely as each other.
+    return any(odds[known.spares[at]] >= odds.max() for at in spares)
 
 
 def _with_rivals(readings: list[Reading], known: Known) -> Reading:
@@ -150,9 +163,9 @@ def _with_rivals(readings: list[Reading], known: Known) -> Reading:
     if not known.board:
         return replace(readings[0], rivals=tuple(readings[1:]))
     outcomes: dict[object, Reading] = {}
-    for reading in sorted(readings, key=lambda r: not judge(known.board, by_cell(r.play), known.rules).legal):
+    verdicts = [judge({**known.board, **by_cell(r.regrouped)}, by_cell(r.play), known.rules) for r in readings]
+    for reading, verdict in sorted(zip(readings, verdicts, strict=True), key=lambda pair: not pair[1].legal):
         play = by_cell(reading.play)
-        verdict = judge(known.board, play, known.rules)
         outcomes.setdefault((tuple(verdict.rules), verdict.points, tuple(sorted(play.values()))), reading)
     best, *rivals = outcomes.values()
     return replace(best, rivals=tuple(rivals))

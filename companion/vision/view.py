@@ -13,7 +13,7 @@ from companion.vision.grid import FLAT, REACH, Grid
 from companion.vision.lattice import Lattice, as_points
 from companion.vision.photo import Photo
 from companion.vision.reader import Reader
-from companion.vision.sighting import LIKELY, MEMBER, Sighting, examine
+from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, MEMBER, Sighting, examine
 from companion.vision.squarer import HOPELESS, square
 
 POSSIBLE = 0.08  # presence below which a cell is taken to be empty
@@ -53,6 +53,11 @@ def within(cells: Iterable[Cell], reach: int) -> set[Cell]:
     return {(row + down, col + right) for row, col in cells for down, right in steps}
 
 
+def near(cells: Iterable[Cell], tiles: Collection[Cell]) -> set[Cell]:
+    """Those of a few cells that are within reach of many tiles."""
+    return {cell for cell in cells if any(other in tiles for other in within([cell], REACH))}
+
+
 def second_look(photo: Photo, reader: Reader, seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> View:
     """Look again through the lattice: at faces that read badly, beside the grid, and where tiles should be."""
     lattice, rows, likeness = grid.lattice(), dict(grid.rows), seen.likeness.max(1)
@@ -66,7 +71,7 @@ def second_look(photo: Photo, reader: Reader, seen: Sighting, grid: Grid, expect
         for row, cell in enumerate(found, first):
             if presence[row] > (presence[rows[cell]] if cell in rows else 0 if cell in expected else POSSIBLE):
                 rows[cell] = row
-                solid += [cell] * bool(presence[row] > LIKELY)
+                solid += [cell] * bool(presence[row] > LIKELY or seen.tileness[row] > CLEAR_OUTLINE)
     new = [cell for cell in rows if cell not in expected]
     if len(new) <= MOST_STUDIED:
         studied = _studied(photo, reader, seen[[rows[cell] for cell in new]])
@@ -105,8 +110,8 @@ def _askew(seen: Sighting, rows: dict[Cell, int], lattice: Lattice) -> dict[Cell
     places, _, warped = lattice.misfit(seen.frames[others])
     clear = steps_between(seen.frames[list(rows.values())], seen.frames[others, :, 2]).min(0) > 0.7
     cells = [(round(row), round(col)) for col, row in places.clip(-1e4, 1e4)]
-    near = within(rows, REACH) - rows.keys()
-    return {c: int(row) for c, row, ok in zip(cells, others, clear & (warped < FLAT), strict=True) if ok and c in near}
+    free = near(cells, rows) - rows.keys()
+    return {c: int(row) for c, row, ok in zip(cells, others, clear & (warped < FLAT), strict=True) if ok and c in free}
 
 
 def _inside(photo: Photo, frames: Array) -> Array:

@@ -1,12 +1,18 @@
 """Every screen, in both languages and both themes, at the narrowest width. Set SCREENSHOTS to a folder to keep them."""
 
 import os
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from datasets.games import FACES
+from companion.desk.hands_free import take_look
+from companion.game.sketch import sketch
+from companion.game.tiles import EVERY_TILE, as_placed
+from companion.store import matches
+from companion.vision.reading import Question, Reading
 from datasets.light import as_jpeg
 from tests.support import kitchen
 from tests.support.kitchen import shot, smudged
@@ -19,6 +25,42 @@ SMALL_TARGETS = """() => [...document.querySelectorAll('button, a, select, summa
     return Math.min(box.width, box.height) < 43.9;
   })
   .map((one) => one.outerHTML)"""
+
+
+def watched_screens(site):
+    match = site.start()
+    table = f"/matches/{match}"
+    site.lay(match, "R0 R1")
+    site.call(f"/api/matches/{match}/hands-free", {"camera": "elsewhere", "speaker": "elsewhere"})
+    yield "hands-free", f"{table}/hands-free"
+    looks = {
+        "provisional": ("r0 r1 R2", False, ()),
+        "either": ("r0 r1 R2", True, ()),
+        "taken-back": ("", True, (Question("missing", ((0, 2),)),)),
+        "split": ("r0 r1 r2 R3\nB0", True, ()),
+    }
+    for name, (drawing, final, questions) in looks.items():
+        reading = Reading(as_placed(sketch(drawing)[1]), questions=questions)
+        matches.update(site.db, match, partial(take_look, reading=reading, photo=None, final=final, pauses=[[(1, 0)]]))
+        yield name, table
+
+
+def learning_screens(site):
+    match, photographer = site.start(deck="learn"), kitchen.other_box(0, style="head")
+    table = f"/matches/{match}"
+    for drawing in ("r0 r1 r2", "r0 r1 r2\nb0", "r0 r1 r2 y3\nb0"):
+        state = site.photo(match, as_jpeg(photographer.photo(kitchen.table(drawing)).photo, 88))
+    yield "learning-illegal", table
+
+    def doubt(sheet):
+        draft = sheet.pending.draft
+        pair = Question("same_colour", (min(draft.play), min(sheet.match.board)), otherwise=draft.reading.play)
+        sheet.pending.draft = replace(draft, reading=replace(draft.reading, questions=(pair,)))
+
+    matches.update(site.db, match, doubt)
+    yield "same-colour", table
+    site.move(match, "end", how="agreed")
+    yield "half-learned", f"/decks/{state['deck']}"
 
 
 def screens(site):
@@ -89,10 +131,12 @@ def screens(site):
     yield "new-past", "/new?past=totals"
     yield "summary", f"/history/{match}"
     yield "player", "/players/" + site.db.one("SELECT id FROM people WHERE name = 'Ana'")[0]
-    yield "lesson", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(FACES[:30]), 90))["next"]
-    yield "deck", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(FACES[1:]), 90))["next"]
+    yield "lesson", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(EVERY_TILE[:30]), 90))["next"]
+    yield "deck", site.call("/api/decks/teach", as_jpeg(kitchen.spread_out(EVERY_TILE[1:]), 90))["next"]
     yield "deck-fix", f"/decks/{deck}/fix/1-2"
     yield "checked", site.call(f"/api/checks?deck={deck}", shot(board("", "g3", "")))["next"]
+    yield from watched_screens(site)
+    yield from learning_screens(site)
     yield "error", "/matches/none"
 
 

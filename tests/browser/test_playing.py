@@ -3,8 +3,8 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from companion.game.tiles import as_placed
-from datasets.games import FACES, random_game
+from companion.game.tiles import EVERY_TILE, as_placed
+from datasets.games import random_game
 from datasets.light import as_jpeg
 from tests.support import kitchen
 from tests.support.kitchen import shot, smudged
@@ -15,6 +15,16 @@ def seat(phone, *names):
         if number > 2:
             phone.tap("Add a player")
         phone.fill(f"Player {number}", name)
+
+
+def test_a_first_visit_reaches_a_first_score_in_three_taps(phone):
+    phone.tap("New game")
+    expect(phone.page.get_by_label("Player 1")).to_be_focused()
+    phone.page.keyboard.type("Ana\nLuis")
+    phone.tap("Start")
+    phone.send("Photo", as_jpeg(kitchen.other_box(0).photo(kitchen.table("r0 r1 r2")).photo, 88))
+    phone.sees("Ana scores 3")
+    phone.totals(3, 0)
 
 
 def test_teach_a_deck_then_score_three_photos_on_plain_http(phone):
@@ -219,13 +229,13 @@ def test_fixing_renaming_exporting_and_importing_a_deck(site, phone):
 
 def test_teaching_asks_for_what_is_missing_and_counts_the_box(phone):
     phone.open("/decks/new")
-    phone.send("Take the photo", as_jpeg(kitchen.spread_out(FACES[:30]), 90))
+    phone.send("Take the photo", as_jpeg(kitchen.spread_out(EVERY_TILE[:30]), 90))
     phone.sees("I found 5 colours")
-    phone.send("Add a photo", as_jpeg(kitchen.spread_out(FACES[30:35]), 90))
+    phone.send("Add a photo", as_jpeg(kitchen.spread_out(EVERY_TILE[30:35]), 90))
     phone.sees("1 tile was not in the photo")
-    phone.send("Add a photo", as_jpeg(kitchen.spread_out(FACES[33:]), 90))
+    phone.send("Add a photo", as_jpeg(kitchen.spread_out(EVERY_TILE[33:]), 90))
     phone.sees_no("not in the photo")
-    phone.send("Count the box", as_jpeg(kitchen.spread_out((FACES * 3)[2:]), 90))
+    phone.send("Count the box", as_jpeg(kitchen.spread_out((EVERY_TILE * 3)[2:]), 90))
     phone.sees("The box holds 106 tiles")
     expect(phone.page.locator(".lost img").first).to_have_attribute("alt", re.compile("^red"))
     expect(phone.page.locator(".lost img")).to_have_count(2)

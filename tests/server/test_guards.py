@@ -15,7 +15,7 @@ from tests.support.servers import serving
 
 NO_KEY = {"Authorization": ""}
 PASS = {"action": "move", "move": {"kind": "pass"}}
-TABLE_ONLY = re.compile(r"^(/api)?/matches/<match>(?!/(report|rematch|<any\(delete))")
+TABLE_ONLY = re.compile(r"^(/api)?/matches/<match>(?!/(report|rematch|webcam|<any\(delete))")
 
 
 def every_route(site, match):
@@ -42,7 +42,7 @@ def test_the_key_of_a_match_opens_that_match_alone(site):
         for pattern, method, path in every_route(site, match):
             key = {"Authorization": f"Bearer {matches.load(site.db, ours).key}"}
             is_ours = match == ours and (TABLE_ONLY.match(pattern) or "/tiles/" in pattern)
-            allowed = bool(is_ours) or pattern in ("/", "/rules", "/source.zip")
+            allowed = bool(is_ours) or pattern in ("/", "/rules", "/source.zip") or pattern.startswith("/print/")
             assert (site.ask(method, path, headers=key)[0] != 403) == allowed, path
 
 

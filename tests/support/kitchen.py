@@ -5,15 +5,19 @@ from functools import cache
 import cv2
 import numpy as np
 
+from companion.game.referee import judge
 from companion.game.sketch import sketch
+from companion.game.tiles import EVERY_TILE
 from companion.vision.photo import Photo
 from companion.vision.teaching.lesson import teach
-from datasets.games import FACES
+from datasets.decks import random_deck
+from datasets.games import Turn
 from datasets.light import as_jpeg
 from datasets.photographer import Photographer
 from datasets.sample_game import sample_deck
 from datasets.scenes import Piece
-from datasets.surfaces import wood
+from datasets.surfaces import flowers, wood
+from datasets.videos import CALM, Film
 
 TESTING = 3  # no training seed starts with this
 
@@ -51,10 +55,24 @@ def lying(row, col, mark, angle=0.0):
     return Piece(col * 1.05, row * 1.05, angle, *tile)
 
 
-def spread_out(tiles=FACES, seed=0):
+def spread_out(tiles=EVERY_TILE, seed=0):
     return photographer(seed, (1600, 1200)).teaching_photo(tiles).photo
 
 
 @cache
 def taught_deck():
     return teach([Photo(spread_out())])
+
+
+def film(path, *drawings, habits=CALM, size=(960, 720)):
+    """A video in which each drawing's new tiles are laid in turn. Gives what was laid, and when."""
+    turns = [Turn(*sketch(drawing), judge(*sketch(drawing))) for drawing in drawings]
+    made = Film(np.random.default_rng([TESTING, 1]), *_props(), turns, size, habits)
+    made.write(path)
+    return made.laid
+
+
+def other_box(seed, **style):
+    """A photographer at a table with a deck that nothing has been taught."""
+    rng = np.random.default_rng([TESTING, 2, seed])
+    return Photographer(rng, random_deck(rng, **style), flowers(rng), (1200, 900))

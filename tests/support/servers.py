@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from companion.assets import WEB
 from companion.game.sketch import sketch
 from companion.game.tiles import as_placed
-from companion.server.app import create_app
-from companion.server.serving import listen, server_for
+from companion.server.serving import Options, Service
 from companion.store import keys
 
 DECK_FILE = WEB / "sample" / "tiles.deck"
@@ -74,12 +73,11 @@ class Site:
 
 
 @contextmanager
-def serving(folder, hosts=(), port=0, **options):
-    app, listener = create_app(folder, hosts), listen("127.0.0.1", port)
-    server = server_for(app, **options)
-    site = Site(listener.getsockname()[1], keys.owner(app.extensions["house"].db)[0])
-    site.db = app.extensions["house"].db
-    thread = threading.Thread(target=server.run, args=([listener],))
+def serving(folder, hosts=(), port=0, https_port=0, **options):
+    service = Service(Options("127.0.0.1", port, https_port, tuple(hosts), data=folder, **options))
+    server, site = service.servers.plain, Site(service.port, keys.owner(service.house.db)[0])
+    site.db, site.service = service.house.db, service
+    thread = threading.Thread(target=service.run)
     thread.start()
     while not server.started and thread.is_alive():
         time.sleep(0.005)
@@ -91,8 +89,10 @@ def serving(folder, hosts=(), port=0, **options):
 
 
 @contextmanager
-def serve_command(folder, **popen):
-    command = [sys.executable, "-m", "companion.cli", "serve", "--host", "127.0.0.1", "--port", "0", "--data", folder]
+def serve_command(
+    folder, options=("--port", "0", "--no-browser"), program=(sys.executable, "-m", "companion.cli"), **popen
+):
+    command = [*program, "serve", "--host", "127.0.0.1", "--https-port", "0", "--data", folder, *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen) as process:
         try:
             printed = ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.game.tiles import Tile
+from companion.game.tiles import EVERY_TILE, Tile
 from companion.problems import Problem
 from companion.vision.deck import Deck
 from companion.vision.photo import Photo
@@ -15,7 +15,6 @@ from companion.vision.teaching.lesson import teach
 from companion.vision.teaching.palette import name_colours
 from datasets.decks import random_deck
 from datasets.drawing import rounded_square
-from datasets.games import FACES
 from datasets.photographer import Photographer
 from datasets.surfaces import flowers, wood
 from tests.support import kitchen
@@ -57,13 +56,13 @@ def test_colours_are_named_by_their_look():
 
 
 def test_two_lost_pairs_are_inferred_and_then_read():
-    deck = teach([Photo(kitchen.spread_out([tile for tile in FACES if tile not in (Tile(0, 0), Tile(4, 3))]))])
+    deck = teach([Photo(kitchen.spread_out([tile for tile in EVERY_TILE if tile not in (Tile(0, 0), Tile(4, 3))]))])
     assert sorted(tile.colour for tile in deck.legend.inferred) == [0, 4]
     assert_sorted_rightly(deck, kitchen.photographer(5, (1600, 1200)).teaching_photo())
 
 
 def test_several_photos_teach_together():
-    deck = teach([Photo(kitchen.spread_out(FACES[::2])), Photo(kitchen.spread_out(FACES[1::2], seed=1))])
+    deck = teach([Photo(kitchen.spread_out(EVERY_TILE[::2])), Photo(kitchen.spread_out(EVERY_TILE[1::2], seed=1))])
     assert (deck.legend.inferred, deck.legend.box) == ((), 108)
     assert_sorted_rightly(deck, kitchen.photographer(5, (1600, 1200)).teaching_photo())
 
@@ -71,11 +70,11 @@ def test_several_photos_teach_together():
 @pytest.mark.parametrize(
     ("tiles", "missing"),
     [
-        ([tile for tile in FACES if tile.colour != 1], "found 5 colours"),
-        ([tile for tile in FACES if tile.colour > 1] * 2, "found 4 colours"),
-        ([tile for tile in FACES if tile.expression != 2], "found 5 expressions"),
-        ([tile for tile in FACES if tile.colour != tile.expression], "found 30 of the 36"),
-        (FACES[:5], "found 5 tiles"),
+        ([tile for tile in EVERY_TILE if tile.colour != 1], "found 5 colours"),
+        ([tile for tile in EVERY_TILE if tile.colour > 1] * 2, "found 4 colours"),
+        ([tile for tile in EVERY_TILE if tile.expression != 2], "found 5 expressions"),
+        ([tile for tile in EVERY_TILE if tile.colour != tile.expression], "found 30 of the 36"),
+        (EVERY_TILE[:5], "found 5 tiles"),
     ],
 )
 def test_teaching_says_what_is_missing(tiles, missing):

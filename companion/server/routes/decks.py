@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated
 
 from annotated_types import Len
@@ -12,17 +13,19 @@ from werkzeug.utils import secure_filename
 
 from companion.game.moves import LONGEST_NAME, Name
 from companion.game.tiles import TRAITS, Tile, Trait
+from companion.printing.sheets import Paper, pdf
 from companion.problems import N_, Problem
 from companion.server import words
 from companion.server.guards import opens_with
 from companion.server.house import Lesson, db, house, one_at_a_time
-from companion.server.language import _
+from companion.server.language import _, language
 from companion.server.pictures import Art
 from companion.server.replies import file_name, in_words, sent, takes_up_to
 from companion.server.sample import sample_deck
 from companion.store import decks, matches
 from companion.store.database import new_id
 from companion.text import clean_name
+from companion.translations import catalogue
 from companion.vision import deck as deck_files
 from companion.vision import photo as photo_files
 from companion.vision.deck import Deck, Names
@@ -43,6 +46,8 @@ class Edit:
     full_box: bool = False
 
     def apply(self, deck: Deck) -> Deck:
+        if deck.legend.learning and (self.swap or self.redraw):
+            raise Problem(N_("Too few real tiles are left to draw that one from. Add a photo of it instead."))
         if self.swap:
             deck = mending.swapped(deck, *self.swap)
         if self.redraw:
@@ -67,7 +72,20 @@ def _renamed(names: Names, shown: list[str], typed: Names | None) -> Names:
 
 @routes.get("/decks")
 def listed() -> str:
-    return render_template("decks/list.html", arts=[Art(kept) for kept in decks.listed(db())])
+    return render_template(
+        "decks/list.html", arts=[Art(kept) for kept in decks.listed(db())], printed=Art(decks.playable(db())[-1])
+    )
+
+
+@routes.get("/print/<any(a4, letter):paper>.pdf")
+@opens_with("any")
+def print_and_play(paper: Paper) -> Response:
+    return send_file(io.BytesIO(_pdf(paper, language())), "application/pdf", download_name=f"facegram-{paper}.pdf")
+
+
+@cache
+def _pdf(paper: Paper, tag: str) -> bytes:
+    return pdf(paper, catalogue(tag).gettext)
 
 
 @routes.get("/decks/new")
@@ -132,14 +150,18 @@ def edit(deck: str) -> ResponseReturnValue:
 @one_at_a_time
 def add_photo(deck: str) -> ResponseReturnValue:
     data, whole_box = request.get_data(), request.args.get("whole_box") == "1"
-    mended = mending.with_photo(decks.load(db(), deck).deck, photo_files.decode(data, file_name()), whole_box)
+    if (old := decks.load(db(), deck).deck).legend.learning:
+        raise Problem(
+            N_("The game showed too few tiles to make a whole deck. Teach it from one photo, or just play again.")
+        )
+    mended = mending.with_photo(old, photo_files.decode(data, file_name()), whole_box)
     decks.change(db(), deck, lambda _old: mended)
     return jsonify(id=deck, box=mended.legend.box)
 
 
 @routes.post("/api/decks/<deck>/remove")
 def remove(deck: str) -> ResponseReturnValue:
-    decks.hide(db(), deck)
+    decks.set_hidden(db(), deck, True)
     return jsonify(next=url_for("decks.listed"))
 
 

@@ -18,6 +18,7 @@ from companion.game import moves
 from companion.game.tiles import FULL_BOX
 from companion.server.guards import opens_with
 from companion.server.house import db
+from companion.server.language import _
 from companion.server.pictures import Art
 from companion.server.replies import request_id, sent
 from companion.server.rule_examples import examples
@@ -29,6 +30,7 @@ from companion.text import clean_name
 
 routes = Blueprint("home", __name__)
 OPEN_SHOWN = 24
+LEARN = "learn"  # in place of a deck's id: recognise the deck, or learn it from the game
 WINNERS_SHARE = 520  # a whole box yields some 450 points, and the winner takes a little over an even share
 
 
@@ -54,7 +56,7 @@ def home() -> ResponseReturnValue:
 
 @routes.get("/new")
 def new() -> str:
-    arts = [Art(kept) for kept in decks.listed(db())]
+    arts = [Art(kept) for kept in decks.playable(db())]
     return render_template(
         "new.html",
         arts=arts,
@@ -70,7 +72,11 @@ def new() -> str:
 def create() -> ResponseReturnValue:
     form = sent(NEW_MATCH)
     names = tuple(map(clean_name, form.players))
-    box = decks.load(db(), form.deck).deck.legend.box if form.deck and form.box == FULL_BOX else form.box
+    box = (
+        decks.load(db(), form.deck).deck.legend.box
+        if form.deck and form.deck != LEARN and form.box == FULL_BOX
+        else form.box
+    )
     totals = {clean_name(name): total for name, total in form.totals.items()}
     setup, guests = moves.Setup(names, form.target, form.rules, box, totals), list(map(clean_name, form.guests))
     started = history.moment(form.day, time(12)) if form.day and form.day != date.today() else None
@@ -89,7 +95,10 @@ def rematch(match: str) -> ResponseReturnValue:
     names = tuple(t.who(seat) for seat in seats[first:] + seats[:first])
     guests = [seat for seat in seats if seat not in t.kept.people]
     setup = replace(t.sheet.setup, players=names, rules=t.match.rules, totals={})
-    return _opening(_start(setup, t.kept.deck, guests, t.kept.sample))
+    with db().writing():
+        match = _start(setup, LEARN if t.legend.learning else t.kept.deck, guests, t.kept.sample)
+        matches.update(db(), match, lambda sheet: sheet.watch_with(t.hands_free), request="rematch")
+    return _opening(match)
 
 
 @routes.post("/api/sample")
@@ -107,6 +116,8 @@ def _start(
     with db().writing():
         if match and matches.exists(db(), match):
             return match
+        if deck == LEARN:
+            deck = decks.add_blank(db(), _("Deck %(number)s", number=len(decks.listed(db())) + 1))
         return matches.create(db(), setup, deck, guests, sample, started, match)
 
 

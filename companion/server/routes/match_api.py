@@ -18,7 +18,6 @@ from companion.server.sample import next_photo
 from companion.server.table_view import TableView
 from companion.store import matches, photos
 from companion.vision.photo import MOST_BYTES, decode
-from companion.vision.turn import read_turn
 
 routes = Blueprint("match_api", __name__, url_prefix="/api/matches/<match>")
 ACTION: TypeAdapter[Action] = TypeAdapter(Action)
@@ -47,6 +46,8 @@ def state(match: str) -> Response:
             for e in t.match.entries
         ],
         draft=_draft(t.sheet),
+        deck=t.kept.deck,
+        hands_free=asdict(t.hands_free),
     )
     reply.set_etag(f"{t.kept.revision}.{t.art.kept.revision}")
     reply.make_conditional(request)
@@ -62,6 +63,7 @@ def _draft(sheet: Sheet) -> dict[str, Any] | None:
         "points": sheet.verdict.points,
         "rules": sheet.verdict.rules,
         "questions": questions,
+        "provisional": draft.provisional,
     }
 
 
@@ -78,6 +80,10 @@ def act(match: str) -> Response:
 
     guests = request.args.getlist("guest")
     matches.update(db(), match, change, request.args.get("revision", type=int), request_id(), guests=guests)
+    house().darkroom.learn(match)
+    if action.action in ("undo_play", "move") and (lookout := house().lookout_if_any(match)):
+        # Tiles may be left on the table that are now someone else's, or not yet scored.
+        lookout.eye.watcher.look_again()
     return state(match)
 
 
@@ -107,12 +113,10 @@ def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
     if matches.already_done(db(), match, request):
         return
     kept = matches.load(db(), match)
-    if not kept.deck:
-        raise Problem(N_("This game has no deck, so photos cannot be read. Teach a deck, then start a new game."))
     known, picture = drafts.known(kept.sheet), decode(data, name)
     with house().memory:
         house().originals[match] = data, known
-    reading = read_turn(picture, house().deck_to_read_with(kept.deck), known)
+    reading = house().darkroom.read(match, picture, known)
     cropped = photos.cropped(picture, reading, known.board)
 
     def change(sheet: Sheet) -> None:
@@ -121,3 +125,4 @@ def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
         drafts.take_reading(sheet, reading, cropped.id)
 
     matches.update(db(), match, change, request=request, photo=cropped)
+    house().darkroom.learn(match)

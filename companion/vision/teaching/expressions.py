@@ -50,7 +50,7 @@ class Faces:
         angles = self._angles[self._turns(self._models[self.expressions])]
         alike = turned(self._pictures, angles)
         for label in np.unique(self.expressions):
-            angles[self.expressions == label] += _way_up(alike[self.expressions == label], self._angles)
+            angles[self.expressions == label] += way_up(alike[self.expressions == label], self._angles)
         return turned(self._pictures, angles)
 
     def _typical(self, groups: list[Array]) -> Array:
@@ -105,7 +105,7 @@ def _too_few(count: int) -> Problem:
     return Problem(message, count=count)
 
 
-def _way_up(alike: Array, angles: Array) -> int:
+def way_up(alike: Array, angles: Array) -> int:
     """A face is its own mirror image, and only its mouth crosses the middle. This matters for display alone."""
     edges = np.mean(
         [np.abs(cv2.Laplacian(cv2.blur(crop, (3, 3)), cv2.CV_32F)).sum(2) for crop in shrunk(alike, CROP)], 0

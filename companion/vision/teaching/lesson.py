@@ -17,7 +17,7 @@ from companion.vision.grid import grids
 from companion.vision.lattice import as_points
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw
-from companion.vision.reader import ANY_TURN, QUARTER_TURNS
+from companion.vision.reader import angles_for
 from companion.vision.sighting import CLEAR_OUTLINE, LIKELY, outlines
 from companion.vision.squarer import Squared, square
 from companion.vision.swatches import Swatches
@@ -52,7 +52,7 @@ def sort_samples(found: list[Samples]) -> Deck:
         message = N_("I found %(count)s tiles. Lay out at least 36, face up: every expression in every colour.")
         raise Problem(message, count=len(pictures))
     is_round = bool(np.median(roundness) > LIKELY)
-    faces = Faces(pictures, ANY_TURN if is_round else QUARTER_TURNS, tileness)
+    faces = Faces(pictures, angles_for(is_round), tileness)
     # Each trait helps to sort the other: rough expressions show where the colour is, and colours then part the rest.
     faces.sort_within(sort_colours(_swatches(faces.upright(), faces.expressions, is_round), faces.expressions)[0])
     pictures, expressions = faces.upright(), faces.expressions

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.game.tiles import COPIES, TRAITS, Tile
+from companion.game.tiles import COPIES, EVERY_TILE, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.deck import PICTURE, Deck
+from companion.vision.frames import Array
 from companion.vision.photo import Photo
 from companion.vision.reader import DeckReader
 from companion.vision.sighting import likeliest, sight
@@ -15,17 +16,10 @@ from companion.vision.swatches import Swatches, turned
 
 def redrawn(deck: Deck) -> Deck:
     """Draws each inferred tile: the same expression in other colours shows how much colour each pixel takes."""
-    real = np.ones((TRAITS, TRAITS), bool)
-    for tile in deck.legend.inferred:
-        real[tile] = False
-    if min(real.sum(0).min(), real.sum(1).min()) < 2:
+    real = _real(deck)
+    if real.sum(0).min() < 2 or not real.any(1).all():
         raise Problem(N_("Too few real tiles are left to draw that one from. Add a photo of it instead."))
-    sampler = Swatches([deck.pictures[real[:, e], e] for e in range(TRAITS)], deck.legend.shape == "round")
-    inks = np.array([
-        np.median(sampler.measure(deck.pictures[c, real[c]], np.flatnonzero(real[c]))[:, 0], 0) * 255
-        for c in range(TRAITS)
-    ])  # fmt: skip
-    pictures = deck.pictures.copy()
+    inks, pictures = inks_of(deck), deck.pictures.copy()
     for colour, expression in deck.legend.inferred:
         others, their_inks = deck.pictures[real[:, expression], expression], inks[real[:, expression]]
         spread = their_inks - their_inks.mean(0)
@@ -33,6 +27,18 @@ def redrawn(deck: Deck) -> Deck:
         drawn = others.mean(0) + share[..., None] * (inks[colour] - their_inks.mean(0))
         pictures[colour, expression] = drawn.clip(0, 255)
     return Deck(deck.legend, pictures)
+
+
+def inks_of(deck: Deck) -> Array:
+    """Each colour as RGB, from the tiles that were photographed."""
+    real = _real(deck)
+    sampler = Swatches([deck.pictures[real[:, e], e] for e in range(TRAITS)], deck.legend.shape == "round")
+    swatches = (sampler.measure(deck.pictures[c, real[c]], np.flatnonzero(real[c])) for c in range(TRAITS))
+    return np.array([np.median(each[:, 0], 0) * 255 for each in swatches])
+
+
+def _real(deck: Deck) -> Array:
+    return np.array([tile not in deck.legend.inferred for tile in EVERY_TILE]).reshape(TRAITS, TRAITS)
 
 
 def inferring(deck: Deck, tile: Tile) -> Deck:

@@ -1,6 +1,11 @@
 // What the phone keeps across a reload. Private browsing may refuse any of it, and the page must still work.
 const STORES = ["outbox", "albums"];
 
+// crypto.randomUUID needs HTTPS; this does not.
+export function randomName() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
 export function remember(name, value) {
   try {
     if (value === null) localStorage.removeItem(name);

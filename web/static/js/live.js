@@ -46,12 +46,13 @@ function show(page, keepTyping) {
     old.querySelector("[data-fresh]")?.replaceWith(fresh.querySelector("[data-fresh]"));
     return;
   }
-  const name = (control) => control.dataset.body ?? control.dataset.view ?? control.dataset.source ?? control.getAttribute("href");
+  const name = (control) => control.dataset.body ?? control.dataset.view ?? control.dataset.source ?? control.dataset.sound ?? control.getAttribute("href");
   const focused = old.contains(document.activeElement) && name(document.activeElement);
   old.replaceWith(fresh);
   document.title = page.title;
   document.querySelector("h1").textContent = page.querySelector("h1").textContent;
   document.dispatchEvent(new Event("shown"));
   if (focused) [...fresh.querySelectorAll("button, a")].find((control) => name(control) === focused)?.focus({ preventScroll: true });
-  announce(fresh.querySelector("[data-say]")?.innerText ?? "");
+  const news = fresh.querySelector("[data-say]");
+  if (news?.textContent !== old.querySelector("[data-say]")?.textContent) announce(news?.innerText ?? "");
 }

@@ -1,17 +1,23 @@
 import { startAlbum } from "./album.js";
 import { startBoards } from "./board.js";
+import { startCamera } from "./camera.js";
 import { drawCard } from "./card.js";
+import { startCountdown } from "./countdown.js";
 import { startForms } from "./forms.js";
 import { startPolling } from "./live.js";
 import { resendLeftovers } from "./outbox.js";
 import { startUploads } from "./photos.js";
 import { startSetup } from "./setup.js";
+import { startSpeech } from "./speech.js";
 
 startBoards();
 startForms();
 startUploads();
 startSetup();
 startPolling();
+startCamera();
+startCountdown();
+startSpeech();
 drawCard();
 resendLeftovers().then(startAlbum);
 if (location.hash === "#names") document.getElementById("names")?.setAttribute("open", "");

@@ -1,5 +1,5 @@
 // Sends a request until the laptop answers. Each has an id, so one that arrives twice counts once.
-import { inStore } from "./kept.js";
+import { inStore, randomName } from "./kept.js";
 import { refresh } from "./live.js";
 import { clearMessage, showMessage, showOffline, showProgress, words } from "./notes.js";
 
@@ -14,9 +14,7 @@ export function isBusy() {
 
 // Returns whether the laptop accepted it.
 export async function send(url, body, next) {
-  // crypto.randomUUID needs HTTPS; this does not.
-  const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
-  const letter = { id, url, body, next, page: location.pathname, at: Date.now() };
+  const letter = { id: randomName(), url, body, next, page: location.pathname, at: Date.now() };
   document.body.classList.add("busy");
   await inOutbox((outbox) => outbox.put(letter));
   return deliver(letter);

@@ -13,6 +13,14 @@ export class Seating {
     this.onChange = onChange;
     root.addEventListener("input", () => this.update());
     root.addEventListener("click", (event) => this.tapped(event.target.closest("button")));
+    root.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && this.toNextBlank(event));
+  }
+
+  // Typing the names takes no tap between them.
+  toNextBlank(event) {
+    const blank = this.inputs.slice(this.inputs.indexOf(event.target) + 1).find((input) => !input.value);
+    if (blank) event.preventDefault();
+    blank?.focus();
   }
 
   seat(pairs) {

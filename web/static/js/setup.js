@@ -54,6 +54,8 @@ function newGame(form) {
     update();
   });
   seating.seat((recall("players") ?? []).map((name) => [null, name]));
+  // With nobody to pick from, typing is the only thing to do.
+  if (!seating.people.length && !seating.names.length) seating.inputs[0].focus();
 }
 
 // One labelled field for each player, keeping what was already entered.

@@ -1,0 +1,1 @@
+"""Filmed games, scored hands-free."""

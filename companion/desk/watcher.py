@@ -1,0 +1,85 @@
+"""When to read a watched table, and when what lies on it is final. It has no camera and no clock of its own."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.game.tiles import Cell, by_cell
+from companion.vision.reading import Reading
+
+COUNTDOWN = 4.0  # seconds of stillness that make a play final
+SHORTEST_COUNTDOWN, LONGEST_COUNTDOWN = 1, 30
+SETTLE = 0.25  # seconds of stillness before the first look
+BLIND = 2.5  # seconds with no frame, after which anything may have happened
+BUSY_PACE, IDLE_PACE = 0.1, 0.3  # seconds between frames
+STILLS_KEPT = 40
+
+
+class Phase(StrEnum):
+    MOVING = "moving"
+    COUNTING = "counting"  # looked at once
+    RESTING = "resting"  # final, until something moves
+
+
+@dataclass(frozen=True)
+class Still:
+    """What the table showed during one stillness."""
+
+    time: float
+    new: frozenset[Cell] = frozenset()
+    gone: frozenset[Cell] = frozenset()
+
+
+class Watcher:
+    def __init__(self, countdown: float = COUNTDOWN) -> None:
+        self.countdown, self.phase = countdown, Phase.MOVING
+        self.stills: list[Still] = []
+        self._since = self._latest = float("-inf")
+        self._counted_twice = False
+
+    @property
+    def pace(self) -> float:
+        """Seconds until another frame is of use."""
+        return BUSY_PACE if self.phase is Phase.MOVING else IDLE_PACE
+
+    def left(self, now: float) -> float:
+        return max(self._since + self.countdown - now, 0)
+
+    def look_again(self) -> None:
+        self._latest = float("-inf")
+
+    def excuse(self, seconds: float) -> None:
+        """For a gap in the frames that was our own doing."""
+        self._latest += seconds
+
+    def tick(self, now: float, moved: bool) -> bool:
+        """Takes note of a frame. Returns whether to read the table now, and pass the reading to `saw`."""
+        if moved or now - self._latest > BLIND:
+            self.phase, self._since, self._counted_twice = Phase.MOVING, now, False
+        self._latest = now
+        wait = {Phase.MOVING: SETTLE, Phase.COUNTING: self.countdown}.get(self.phase)
+        return wait is not None and now - self._since >= wait
+
+    def saw(self, reading: Reading | None) -> bool:
+        """Returns whether the reading is final: the countdown is over, and the first look showed the same."""
+        now = self._latest
+        still = Still(now, frozenset(by_cell(reading.play)), reading.gone) if reading else Still(now)
+        if self.phase is Phase.MOVING:
+            self.phase, self.stills = Phase.COUNTING, [*self.stills[-STILLS_KEPT:], still]
+            return False
+        first = self.stills[-1]
+        if (first.new, first.gone) != (still.new, still.gone):
+            self.stills[-1] = still
+            if not self._counted_twice:
+                self._since, self._counted_twice = now, True
+                return False
+        self.phase = Phase.RESTING
+        return True
+
+    def pauses(self) -> list[Still]:
+        """Where a turn may have ended: stills that showed part of the newest tiles, the longest-lasting first."""
+        lasted: dict[frozenset[Cell], tuple[float, Still]] = {}
+        for still, after in zip(self.stills, self.stills[1:], strict=False):
+            if still.new and still.new < self.stills[-1].new:
+                so_far, first = lasted.get(still.new, (0, still))
+                lasted[still.new] = so_far + after.time - still.time, first
+        return [still for _, still in sorted(lasted.values(), key=lambda pair: -pair[0])]

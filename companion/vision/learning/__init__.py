@@ -1,0 +1,1 @@
+"""Learn a deck from a game as it is played."""

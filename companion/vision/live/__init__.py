@@ -1,0 +1,1 @@
+"""A camera that stays on: its frames, what moves in them, and how it is aimed."""

@@ -1,0 +1,73 @@
+"""Filmed games, through `watch` and through the laptop's camera."""
+
+import time
+from dataclasses import replace
+
+import pytest
+
+from datasets.videos import CALM
+from tests.support import kitchen
+from tests.support.commands import answers, run
+from tests.support.servers import DECK_FILE, serving
+
+GAME = "R0 R1 R2", "r0 r1 r2\nB0\nG0", "r0 r1 r2 Y4\nb0\ng0", "r0 r1 r2\nb0\ng0 G3 G4"
+
+
+@pytest.fixture(scope="module")
+def filmed(tmp_path_factory):
+    path = tmp_path_factory.mktemp("film") / "game.mp4"
+    return path, kitchen.film(
+        path, *GAME, habits=replace(CALM, second_thoughts=0.5, pointing=0.5, shadow=0.5, upsets=True)
+    )
+
+
+@pytest.mark.parametrize("deck", [["--deck", DECK_FILE], []], ids=["taught", "untaught"])
+def test_watch_scores_each_play_once_by_the_videos_clock(filmed, deck):
+    path, laid = filmed
+    calls = answers("watch", path, *deck, "--players", "Ana,Luis")
+    assert [(call["verdict"], call["player"], call["points"], call["sure"]) for call in calls] == [
+        ("scored", "Ana", 3, True),
+        ("scored", "Luis", 3, True),
+        ("illegal", "Ana", 0, True),
+        ("scored", "Ana", 3, True),
+    ]
+    assert all(4 <= call["time"] - play.time < 5.5 for call, play in zip(calls, laid, strict=True))
+
+
+@pytest.mark.parametrize(("source", "cause"), [("absent.mp4", "There is no file"), (__file__, "gives no picture")])
+def test_a_source_that_is_no_video_is_named(source, cause, tmp_path):
+    for command in (["watch", source], ["serve", "--host", "127.0.0.1", "--data", tmp_path, "--camera", source]):
+        result = run(*command)
+        assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_the_laptops_camera_scores_the_game_that_chose_it(tmp_path):
+    kitchen.film(tmp_path / "game.mp4", "R0 R1")
+    with serving(tmp_path / "data", camera=str(tmp_path / "game.mp4")) as site:
+        other, match = site.start(), site.start()
+        site.call(f"/api/matches/{other}/hands-free", {"camera": "laptop"})
+        site.call(f"/api/matches/{match}/hands-free", {"camera": "laptop", "countdown": 3.5})
+        for _ in range(1200):
+            if entries := site.state(match)["entries"]:
+                break
+            time.sleep(0.05)
+        assert [(entry["player"], entry["points"]) for entry in entries] == [("Ana", 2)]
+        assert site.ask("GET", f"/matches/{match}/photos/{entries[0]['move']['photo']}.jpg")[0] == 200
+        assert (site.state(other)["hands_free"]["camera"], site.state(other)["entries"]) == ("", [])
+
+
+def test_frames_are_taken_only_from_the_chosen_phone_and_say_how_it_is_aimed(site):
+    match = site.start()
+    url = f"/api/matches/{match}"
+    assert site.ask("POST", f"{url}/hands-free", {"camera": "laptop"})[0] == 422
+    assert site.ask("POST", f"{url}/hands-free", {"countdown": 0})[0] == 422
+    site.call(f"{url}/hands-free", {"camera": "mine", "countdown": 30})
+    assert site.ask("POST", f"{url}/frame?camera=other", kitchen.shot("r0 r1"))[0] == 409
+    assert site.ask("POST", f"{url}/frame?camera=mine", b"no picture")[0] == 422
+    for margin, warning in ((3, None), (0.4, "near the edge"), (15, "too small")):
+        frame = kitchen.shot("r0 r1 r2 r3 r4 r5", margin=margin, tilt=0)
+        for _ in range(3):
+            time.sleep(0.3)
+            answer = site.call(f"{url}/frame?camera=mine", frame)
+        assert len(answer["outlines"]) == 6
+        assert warning in answer["warning"] if warning else answer["warning"] is None

@@ -1,0 +1,109 @@
+"""Games whose deck nobody taught, on a flowered cloth."""
+
+import numpy as np
+import pytest
+
+from companion.desk import drafts
+from companion.desk.sheet import Sheet
+from companion.desk.unattended import Scorer
+from companion.game import moves
+from companion.game.sketch import sketch
+from companion.game.tiles import Placed, as_placed, by_cell
+from companion.printing.faces import printed_deck
+from companion.store import decks, matches
+from companion.vision.learning.grouping import Ties, grouped, renumbered
+from companion.vision.learning.keeping import blank_deck
+from companion.vision.photo import Photo
+from companion.vision.reading import Question, Reading
+from datasets.games import random_game
+from datasets.light import Light, as_jpeg
+from tests.support import kitchen
+
+SETUP = moves.Setup(("Ana", "Luis"))
+RING = "r0 r1 r2\nb0 .. b2\ng0 g1 g2"
+
+
+def played(photographer, *drawings, known=()):
+    scorer = Scorer(blank_deck(), SETUP, decks=known)
+    scenes = (photographer.photo(kitchen.table(drawing), side=80 * turn) for turn, drawing in enumerate(drawings))
+    return scorer, [scorer.score(Photo(scene.photo)) for scene in scenes]
+
+
+@pytest.mark.parametrize(("seed", "style"), list(enumerate(["head", "full-bleed", "symbol"])))
+def test_points_and_faults_are_right_from_the_first_photo(seed, style):
+    drawings = {
+        "r0 r1 r2": (3, []),
+        "r0 r1 r2\nb0\ng0": (3, []),
+        "r0 r1 r2 y4\nb0\ng0": (0, ["mismatch"]),
+        "r0 r1 r2\nb0\ng0\nb0": (0, ["duplicate"]),
+        "r0 r1 r2 r3 .. r5\nb0\ng0": (0, ["gap"]),
+        "r0 r1 r2\nb0\ng0 g1 g2": (3, []),
+        RING: (3, []),
+        f"{RING} g3": (4, []),
+    }
+    _, outcomes = played(kitchen.other_box(seed, style=style), *drawings)
+    assert [(outcome.points, list(outcome.rules)) for outcome in outcomes] == list(drawings.values())
+    assert sum(not outcome.sure for outcome in outcomes) <= 1
+
+
+def test_a_known_deck_is_recognised_and_another_is_not(deck):
+    known = [printed_deck(), deck]
+    assert played(kitchen.photographer(), "r0 r1", known=known)[0].deck is deck
+    for seed in range(3):
+        assert played(kitchen.other_box(seed, style="head"), "r0 r1", known=known)[0].deck.legend.learning
+
+
+def test_lines_outvote_looks():
+    alike = np.full((3, 3), 2.0)
+    assert len(set(grouped(alike, Ties.none(3)))) == 1
+    assert len(set(grouped(alike, Ties.none(3).plus([0, 1, 2], same=False)))) == 3
+    assert len(set(grouped(-alike, Ties.none(3).plus([0, 1], same=True)))) == 2
+
+
+def test_groups_keep_their_numbers_and_new_ones_take_the_lowest_free():
+    assert renumbered(np.array([0, 0, 1, 2]), np.array([3, 3, 0, -1])).tolist() == [3, 3, 0, 1]
+
+
+def test_regrouping_renames_old_turns_and_is_no_correction():
+    sheet = Sheet(SETUP)
+    for drawing in ("R0 R1", "r0 r1\nB0"):
+        sheet.add(moves.Play(as_placed(sketch(drawing)[1])))
+    drafts.regroup(sheet, [Placed(1, 0, 3, 0)])
+    assert (sheet.match.board[1, 0], sheet.match.totals, sheet.corrected) == ((3, 0), {"Ana": 2, "Luis": 2}, set())
+    sheet.record()
+    assert sheet.match.board == kitchen.table("r0 r1")
+
+
+@pytest.mark.parametrize(("same", "totals", "rules"), [(True, [2, 3], []), (False, [2, 0], ["mismatch"])])
+def test_the_answer_about_two_tiles_decides_the_play(same, totals, rules):
+    sheet = Sheet(SETUP)
+    sheet.add(moves.Play(as_placed(kitchen.table("r0 r1"))))
+    question = Question("same_colour", ((0, 1), (0, 2)), otherwise=as_placed(kitchen.table("r0 r1 r2")))
+    drafts.take_reading(sheet, Reading(as_placed(sketch("r0 r1 O2")[1]), questions=(question,)), "photo")
+    drafts.compare(sheet, same)
+    assert (list(sheet.match.totals.values()), sheet.verdict.rules) == (totals, rules)
+
+
+def test_the_learned_deck_is_kept_at_the_end_and_known_in_the_next_game(site):
+    photographer, match = kitchen.other_box(0, style="head"), site.start(deck="learn", target=500)
+    turns = list(random_game(np.random.default_rng(1)))[:20]
+    for number, turn in enumerate(turns):
+        scene = photographer.photo(turn.board | turn.play, Light(warmth=0.1), side=40 * number)
+        state = site.photo(match, as_jpeg(scene.photo, 88))
+        for question in state["draft"]["questions"] if state["draft"] else ():
+            assert question["about"] == "presence", "only a flower may raise a question"
+            state = site.act(match, "place", cell=question["cells"][0])
+    assert [entry["points"] for entry in state["entries"]] == [turn.verdict.points for turn in turns]
+    assert decks.listed(site.db)[1:] == []
+    site.move(match, "end", how="agreed")
+    learned = decks.load(site.db, state["deck"])
+    assert learned.id in [kept.id for kept in decks.listed(site.db)]
+    assert not learned.deck.legend.learning
+    assert (
+        len(learned.deck.legend.pictured)
+        == len(set(by_cell(state["board"]).values()))
+        == len(set((turn.board | turn.play).values()))
+    )
+    second = site.start(deck="learn")
+    site.photo(second, as_jpeg(photographer.photo(kitchen.table("g0 g3 g5")).photo, 88))
+    assert matches.deck_of(site.db, second) == learned.id
