@@ -1,27 +1,21 @@
 """A games café on one server, and a history that grows. Everything runs on loopback, in a scratch folder."""
 
 import argparse
-import http.client
-import json
-import re
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
-import psutil
 
+from benchmarks.serving import Client, server, timed
 from companion.desk.sheet import Sheet
 from companion.game import moves
 from companion.game.log import Change, Event
@@ -41,56 +35,6 @@ PHOTO_EVERY, POLL_EVERY = 20, 0.4  # seconds; the page polls at this rate
 PHONE_PHOTO = (2560, 1920)  # what the page shrinks a photo to
 HISTORIES = (500, 5000)
 LAID_BEFORE = 20  # turns, so that the boards are of a middling size
-
-
-class Client:
-    def __init__(self, port: int, key: str) -> None:
-        self.port, self.key = port, key
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
-
-    def ask(self, path: str, body: Any = None, etag: str = "") -> tuple[Any, str]:
-        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        headers = {"Authorization": f"Bearer {self.key}", "If-None-Match": etag}
-        self._connection.request("GET" if body is None else "POST", path, data, headers)
-        reply = self._connection.getresponse()
-        answer = reply.read()
-        if reply.status not in (200, 304):
-            raise RuntimeError(f"{path}: {reply.status} {answer[:200]!r}")
-        return json.loads(answer) if path.startswith("/api/") else answer, reply.getheader("ETag", "")
-
-    def another(self) -> "Client":
-        return Client(self.port, self.key)
-
-
-@contextmanager
-def server(folder: Path) -> Iterator[tuple[Client, psutil.Process]]:
-    command = [
-        sys.executable,
-        "-m",
-        "companion.cli",
-        "serve",
-        "--no-browser",
-        "--https-port",
-        "0",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        "0",
-        "--data",
-        str(folder),
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
-        try:
-            found = next(filter(None, (re.search(r":(\d+)/\?key=(\S+)", line) for line in process.stdout or ())))
-            yield Client(int(found[1]), found[2]), psutil.Process(process.pid)
-        finally:
-            process.kill()
-
-
-def timed(task: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    task()
-    return (time.perf_counter() - start) * 1000
 
 
 class Cafe:

@@ -13,10 +13,11 @@ from companion.vision.crops import Cropper
 from companion.vision.deck import Deck
 from companion.vision.frames import Array
 from companion.vision.grid import carried
+from companion.vision.known import Known
 from companion.vision.photo import decode
 from companion.vision.sighting import examine, reader_for
 from companion.vision.teaching.lesson import teach
-from companion.vision.turn import Known, read_turn
+from companion.vision.turn import read_turn
 
 RIGHT, ASKED, WRONG = "right", "asked", "silently wrong"
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 from benchmarks.films.page import PLAYERS
 from benchmarks.films.reels import Reel
-from companion.desk.eye import Eye
-from companion.desk.spectator import Call, Spectator
+from companion.desk.table_camera import TableCamera
 from companion.desk.unattended import Scorer
+from companion.desk.video_scorer import Call, VideoScorer
 from companion.desk.watcher import Watcher
 from companion.game import moves
 from companion.vision.deck import Deck
@@ -16,8 +16,8 @@ from companion.vision.live.video import Video
 def results(reel: Reel, deck: Deck) -> Counter[str]:
     """Players must alternate. A wrong guess after a long pause shifts them, and counts once."""
     watcher, scored = Watcher(), list[Call]()
-    spectator = Spectator(Scorer(deck, moves.Setup(PLAYERS, moves.HIGHEST_TARGET)), Eye(watcher))
-    for call in spectator.calls(Video(str(reel.video)).shots(lambda: watcher.pace)):
+    video_scorer = VideoScorer(Scorer(deck, moves.Setup(PLAYERS, moves.HIGHEST_TARGET)), TableCamera(watcher))
+    for call in video_scorer.calls(Video(str(reel.video)).shots(lambda: watcher.pace)):
         if call.outcome.verdict == "scored":
             scored[len(scored) - call.replaces :] = [call]
     counts, start, last_player = Counter[str](), 0.0, PLAYERS[-1]

@@ -16,8 +16,8 @@ from companion.desk.watcher import COUNTDOWN
 from companion.game import moves
 from companion.game.referee import HouseRules
 from companion.problems import Problem
-from companion.server.darkroom import Darkroom
-from companion.server.lookout import Lookout
+from companion.server.photo_reader import PhotoReader
+from companion.server.watched_match import WatchedMatch
 from companion.store import decks, matches
 from companion.store.database import Database
 from companion.vision.deck import Deck
@@ -35,10 +35,10 @@ def results(reel: Reel, deck: Deck) -> Counter[str]:
     with tempfile.TemporaryDirectory() as scratch:
         db = Database(Path(scratch))
         match = matches.create(db, moves.Setup(PLAYERS, rules=HouseRules(no_target=True)), decks.add(db, deck, "film"))
-        darkroom = Darkroom(db, None)
-        lookout, done = Lookout(db, darkroom, match), 0
-        for shot in Video(str(reel.video)).shots(lambda: lookout.eye.watcher.pace):
-            lookout.see(shot, COUNTDOWN)
+        photo_reader = PhotoReader(db, None)
+        watching, done = WatchedMatch(db, photo_reader, match), 0
+        for shot in Video(str(reel.video)).shots(lambda: watching.camera.watcher.pace):
+            watching.see(shot, COUNTDOWN)
             if checks and shot.time >= checks[0][0] - 0.45:
                 time, wanted, long_pause = checks.pop(0)
                 sheet, new = matches.load(db, match).sheet, max(len(wanted) - done, 0)
@@ -54,7 +54,7 @@ def results(reel: Reel, deck: Deck) -> Counter[str]:
                     return counts + Counter({fault: 1, "lost": len(checks[-1][1] if checks else wanted) - done})
                 for tap in taps:
                     matches.update(db, match, partial(perform, action=tap))
-                    darkroom.learn(match)
+                    photo_reader.learn(match)
                 counts["right" if not taps else "right after a long pause" if long_pause else "right after a tap"] += (
                     new
                 )

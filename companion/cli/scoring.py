@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from companion.cli.photos import save_overlay, tile_objects
-from companion.desk.eye import Eye
 from companion.desk.report import open_report
-from companion.desk.spectator import Spectator
+from companion.desk.table_camera import TableCamera
 from companion.desk.unattended import Outcome, Scorer
+from companion.desk.video_scorer import VideoScorer
 from companion.desk.watcher import Watcher
 from companion.game import moves
 from companion.game.match import Match
@@ -43,7 +43,7 @@ def watch_video(scorer: Scorer, source: str, countdown: float, as_json: bool) ->
     watcher = Watcher(countdown)
     # Ctrl+C is the only end that a camera has.
     with suppress(KeyboardInterrupt):
-        for call in Spectator(scorer, Eye(watcher)).calls(Video(source).shots(lambda: watcher.pace)):
+        for call in VideoScorer(scorer, TableCamera(watcher)).calls(Video(source).shots(lambda: watcher.pace)):
             answer = {"time": round(call.time, 2), "replaces": call.replaces, **_answer(scorer, call.outcome)}
             words = "instead, " * call.replaces + _in_words(call.outcome, scorer.match)
             click.echo(json.dumps(answer) if as_json else f"{call.time // 60:.0f}:{call.time % 60:04.1f} {words}")

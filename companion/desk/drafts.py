@@ -10,8 +10,8 @@ from companion.game.referee import judge
 from companion.game.splits import MOST_PLAYS, Split, fewest_plays, splits, straight_part
 from companion.game.tiles import Cell, Placed, Tile, Tiles, as_placed, by_cell
 from companion.problems import N_, Problem
+from companion.vision.known import Known
 from companion.vision.reading import Reading
-from companion.vision.turn import Known
 
 WITNESSES = 2  # earlier photos that must contradict an old tile, for the next one to raise a question
 

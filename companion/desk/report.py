@@ -14,8 +14,8 @@ from companion.game.referee import HouseRules
 from companion.game.tiles import as_placed, by_cell
 from companion.problems import N_, Problem
 from companion.vision.deck import Deck
+from companion.vision.known import Known
 from companion.vision.photo import Photo, as_jpeg, decode
-from companion.vision.turn import Known
 
 FULL_SIZE = 4000  # pixels along the longer side; a larger photo is halved until it is under twice this
 MOST_BYTES = 100 * 2**20

@@ -11,11 +11,11 @@ from companion.game.splits import fewest_plays
 from companion.game.tiles import HAND, Cell, Tiles, as_placed, by_cell
 from companion.problems import Problem
 from companion.vision.deck import Deck
+from companion.vision.known import Known
 from companion.vision.learning.keeping import learned
 from companion.vision.learning.recognising import read_with_any
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
-from companion.vision.turn import Known
 
 
 @dataclass(frozen=True)

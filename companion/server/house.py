@@ -12,14 +12,14 @@ from flask import current_app
 
 from companion.problems import Problem
 from companion.server.attempts import Attempts
-from companion.server.darkroom import Darkroom
-from companion.server.lookout import Lookout
 from companion.server.network import OwnNames
+from companion.server.photo_reader import PhotoReader
+from companion.server.watched_match import WatchedMatch
 from companion.store.database import Database
 from companion.store.photos import KeptPhoto
+from companion.vision.known import Known
 from companion.vision.reading import Reading
 from companion.vision.teaching.lesson import Samples
-from companion.vision.turn import Known
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,10 +46,10 @@ class Check:
 class House:
     def __init__(self, db: Database, hosts: Iterable[str], model: Path | None) -> None:
         self.db, self.names, self.attempts = db, OwnNames(hosts), Attempts()
-        self.darkroom = Darkroom(db, model)
+        self.photo_reader = PhotoReader(db, model)
         self.visitors: set[str] = set()  # the addresses of other devices that have got through
         self.memory = threading.Lock()  # guards the caches below
-        self.lookouts: TTLCache[str, Lookout] = TTLCache(MOST_CAMERAS, HOUR / 6)
+        self.watched_matches: TTLCache[str, WatchedMatch] = TTLCache(MOST_CAMERAS, HOUR / 6)
         self.lessons: TTLCache[str, Lesson] = TTLCache(8, HOUR)
         self.checks: TTLCache[str, Check] = TTLCache(40, 4 * HOUR)
         self.answers: TTLCache[tuple[str, str], bytes] = TTLCache(500, HOUR)
@@ -58,15 +58,22 @@ class House:
             ORIGINALS_BYTES, HOUR, getsizeof=lambda kept: min(len(kept[0]), ORIGINALS_BYTES)
         )
 
-    def lookout(self, match: str) -> Lookout:
+    def watched(self, match: str) -> WatchedMatch:
         with self.memory:
             # Storing it again keeps it for longer.
-            self.lookouts[match] = self.lookouts.get(match) or Lookout(self.db, self.darkroom, match)
-            return self.lookouts[match]
+            self.watched_matches[match] = self.watched_matches.get(match) or WatchedMatch(
+                self.db, self.photo_reader, match
+            )
+            return self.watched_matches[match]
 
-    def lookout_if_any(self, match: str) -> Lookout | None:
+    def stop_watching(self, match: str) -> None:
+        """It holds a few whole frames."""
         with self.memory:
-            return self.lookouts.get(match)
+            self.watched_matches.pop(match, None)
+
+    def watched_if_any(self, match: str) -> WatchedMatch | None:
+        with self.memory:
+            return self.watched_matches.get(match)
 
 
 def house() -> House:
@@ -82,6 +89,6 @@ def one_at_a_time(view: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(view)
     def queued(*args: P.args, **kwargs: P.kwargs) -> T:
-        return house().darkroom.run(partial(view, *args, **kwargs))
+        return house().photo_reader.run(partial(view, *args, **kwargs))
 
     return queued

@@ -18,9 +18,9 @@ from companion.game.splits import straight_part
 from companion.game.tiles import Cell, Tile, by_cell
 from companion.server import words
 from companion.server.house import db, house
-from companion.server.lookout import Lookout
 from companion.server.pictures import Art, BoardPicture, Link, PhotoPicture
 from companion.server.sample import sample_deck
+from companion.server.watched_match import WatchedMatch
 from companion.store import decks, matches, photos
 from companion.vision.reading import Question, Reading
 
@@ -77,8 +77,8 @@ class TableView:
         )
 
     @property
-    def lookout(self) -> Lookout | None:
-        return house().lookout_if_any(self.id) if self.hands_free.camera else None
+    def watched(self) -> WatchedMatch | None:
+        return house().watched_if_any(self.id) if self.hands_free.camera else None
 
     def split_turns(self) -> list[Entry]:
         return hands_free.split_turns(self.sheet)

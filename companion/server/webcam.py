@@ -45,14 +45,15 @@ class Webcam:
 
     def _watch(self, match: str) -> bool:
         """Returns whether a file was played to its end."""
-        video, lookout, started = Video(self._source), self._house.lookout(match), time.monotonic()
-        for shot in video.shots(lambda: lookout.eye.watcher.pace):
+        video, started = Video(self._source), time.monotonic()
+        for shot in video.shots(lambda: self._house.watched(match).camera.watcher.pace):
             # A file plays at its own speed.
             if self._stopping.wait(max(started + shot.time - time.monotonic(), 0) * video.is_file):
                 return False
             settings = matches.hands_free(self._house.db, match)
             if settings.camera != LAPTOP:
+                self._house.stop_watching(match)
                 return False
             self.latest = replace(shot, time=started + shot.time)
-            self._house.lookout(match).see(self.latest, settings.countdown)
+            self._house.watched(match).see(self.latest, settings.countdown)
         return video.is_file

@@ -1,41 +1,29 @@
 """Read a turn: which tiles are new since the recorded board, and what is in doubt."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from companion.game.board import groups, neighbours
-from companion.game.referee import RULEBOOK, HouseRules, Rule, judge
-from companion.game.tiles import HAND, Cell, Tile, Tiles, as_placed, by_cell
+from companion.game.referee import judge
+from companion.game.tiles import Tile, Tiles, by_cell
 from companion.problems import N_, Problem
 from companion.vision import questions
 from companion.vision.align import MOST_RIVALS, alignments
 from companion.vision.deck import Deck
 from companion.vision.evidence import Evidence
 from companion.vision.grid import Grid, grids
+from companion.vision.known import Known
 from companion.vision.learning.keeping import with_a_specimen
-from companion.vision.learning.naming import Namer
+from companion.vision.new_cells import is_spare, new_cells
+from companion.vision.new_faces import by_each_other, by_the_deck
 from companion.vision.opening import openings, upstaged
 from companion.vision.photo import Photo
 from companion.vision.quality import ADVICE, flaw, is_far
 from companion.vision.reading import Question, Reading
 from companion.vision.sighting import LIKELY, reader_for, sight
 from companion.vision.table import loose_tiles, outlines_near
-from companion.vision.view import near, second_look, within
+from companion.vision.view import second_look
 
 RECOGNISED = 0.55  # the share of the board's tiles in view that must read as recorded
 ANCHORS = 4  # old tiles that must show, for a part of a board to be placed with trust
-RACK = 3  # the fewest tiles in a row that can be taken for one
-
-
-@dataclass(frozen=True)
-class Known:
-    """What is known before the photo is taken."""
-
-    board: Tiles = field(default_factory=dict)
-    rules: HouseRules = RULEBOOK
-    spares: Tiles = field(default_factory=dict)
-    suspects: Collection[Cell] = ()  # old tiles that earlier photos contradicted
-    vouched_for: Collection[Cell] = ()  # old tiles that a player has looked at
 
 
 def read_turn(photo: Photo, deck: Deck, known: Known) -> Reading:
@@ -94,10 +82,10 @@ def _recognised(evidence: Evidence, known: Known) -> bool:
 
 
 def _reading(evidence: Evidence, known: Known, learning: bool, is_round: bool) -> Reading:
-    view, board, new = evidence.view, known.board, _new_cells(evidence, known)
-    faces = _compared_faces(evidence, known, new, is_round) if learning else _known_faces(evidence, known, new)
+    view, board, new = evidence.view, known.board, new_cells(evidence, known)
+    faces = by_each_other(evidence, known, new, is_round) if learning else by_the_deck(evidence, known, new)
     play, table = by_cell(faces.play), board.keys() | new
-    unclear = [q for q in questions.unclear_cells(evidence, board, play) if not _spare(evidence, known, q.cells[0])]
+    unclear = [q for q in questions.unclear_cells(evidence, board, play) if not is_spare(evidence, known, q.cells[0])]
     asked = [*questions.gone_tiles(evidence, board, play), *questions.open_ends(view, board, play), *unclear]
     return replace(
         faces,
@@ -105,57 +93,6 @@ def _reading(evidence: Evidence, known: Known, learning: bool, is_round: bool) -
         outlines=outlines_near(view, table),
         loose=loose_tiles(view, table),
     )
-
-
-def _known_faces(evidence: Evidence, known: Known, new: set[Cell]) -> Reading:
-    board, rules = known.board, known.rules
-    play, fixes, asked = {cell: evidence.best(cell) for cell in new}, dict[Cell, Tile](), []
-    if excuse := questions.excuse(evidence, board, play, rules):
-        question, guess = excuse
-        asked.append(question)
-        (play if question.about == "face" else fixes)[question.cells[0]] = guess
-    if not rules.points_only:
-        asked += questions.unclear_faces(evidence, {**board, **fixes}, play, rules)
-        asked += questions.doubtful_records(evidence, {**board, **fixes}, play, rules, known.suspects)
-    contradicted = tuple(cell for cell, tile in sorted(board.items()) if evidence.contradicts(cell, tile))
-    return Reading(as_placed(play), as_placed(fixes), questions=tuple(asked), contradicted=contradicted)
-
-
-def _compared_faces(evidence: Evidence, known: Known, new: set[Cell], is_round: bool) -> Reading:
-    if not new:
-        return Reading()
-    table, question = Namer(evidence, is_round, known.board, new, known.vouched_for).naming()
-    return Reading(
-        as_placed({cell: table[cell] for cell in new}),
-        regrouped=as_placed({cell: table[cell] for cell, tile in known.board.items() if table[cell] != tile}),
-        questions=(question,) if question and not known.rules.points_only else (),
-    )
-
-
-def _new_cells(evidence: Evidence, known: Known) -> set[Cell]:
-    """New tiles within reach of the board or of each other. Those that touch nothing count too."""
-    left = {cell for cell in evidence.likely_cells() - known.board.keys() if not _spare(evidence, known, cell)}
-    for group in groups(left) if known.board else ():
-        if _is_a_rack({cell: evidence.best(cell) for cell in group}, known.board):
-            left -= group
-    new = set() if known.board else groups(left)[0]
-    while more := near(left - new, {*known.board, *new}):
-        new |= more
-    return new
-
-
-def _is_a_rack(tiles: Tiles, board: Tiles) -> bool:
-    """From a low angle a rack can line up with the board. No play both touches nothing and shares no trait."""
-    is_a_row = RACK <= len(tiles) <= HAND and Rule.NOT_ONE_LINE not in (rules := judge(board, tiles).rules)
-    return is_a_row and Rule.NOT_CONNECTED in rules and Rule.MISMATCH in rules
-
-
-def _spare(evidence: Evidence, known: Known, cell: Cell) -> bool:
-    """A spare may be nudged, but once it is moved up to the board it has been played."""
-    touches = any(beside in known.board for beside in neighbours(cell)) and cell in evidence.view.rows
-    odds, spares = evidence.odds[cell], known.spares.keys() & within([cell], 0 if touches else 1)
-    # While a deck is being learned, the faces that it lacks are all as likely as each other.
-    return any(odds[known.spares[at]] >= odds.max() for at in spares)
 
 
 def _with_rivals(readings: list[Reading], known: Known) -> Reading:

@@ -4,10 +4,10 @@ import pytest
 
 from companion.desk import hands_free
 from companion.desk.actions import Finish, MakeMove, Place, Plain, perform
-from companion.desk.eye import Eye
 from companion.desk.sheet import Sheet
-from companion.desk.spectator import Spectator
+from companion.desk.table_camera import TableCamera
 from companion.desk.unattended import Scorer
+from companion.desk.video_scorer import VideoScorer
 from companion.desk.watcher import Still, Watcher
 from companion.game import moves
 from companion.game.sketch import sketch
@@ -102,14 +102,14 @@ def test_the_camera_leaves_tiles_that_are_being_tapped_in_alone(sheet):
 def called(deck, *stills):
     """Each still is a drawing, whether it lasted, and the cells that are gone."""
     watcher, calls = Watcher(), []
-    spectator = Spectator(Scorer(deck, SETUP), Eye(watcher))
+    video_scorer = VideoScorer(Scorer(deck, SETUP), TableCamera(watcher))
     for time, (drawing, final, *gone) in enumerate([("R0 R1", True), *stills]):
         watcher.stills.append(Still(time, frozenset(sketch(drawing)[1]), frozenset(gone)))
-        calls += spectator.take(time, reading(drawing, gone)) if final else []
+        calls += video_scorer.take(time, reading(drawing, gone)) if final else []
     told = [
         (call.time, call.outcome.verdict, call.outcome.player, call.outcome.points, call.outcome.sure) for call in calls
     ]
-    return told[1:], list(spectator.scorer.match.totals.values())
+    return told[1:], list(video_scorer.scorer.match.totals.values())
 
 
 def test_watch_tells_an_illegal_play_once(deck):

@@ -62,6 +62,8 @@ def change(match: str) -> Response:
             for other in matches.watched_by(db(), LAPTOP):
                 matches.update(db(), other, lambda sheet: _set(sheet, camera=""))
         matches.update(db(), match, lambda sheet: _set(sheet, **given))
+    if "camera" in given:
+        house().stop_watching(match)
     return jsonify(vars(matches.load(db(), match).sheet.pending.hands_free))
 
 
@@ -76,10 +78,12 @@ def frame(match: str) -> Response:
     settings = matches.hands_free(db(), match)
     if settings.camera in ("", LAPTOP) or request.args.get("camera") != settings.camera:
         raise Outdated(N_("This phone is no longer the game's camera."))
-    lookout = house().lookout(match)
-    lookout.see(Shot.from_bytes(time.monotonic(), request.get_data(cache=False)), settings.countdown)
-    aim = lookout.eye.aim
-    return jsonify(wait=lookout.eye.watcher.pace, outlines=aim.outlines, warning=aim.warning and words.aim(aim.warning))
+    watching = house().watched(match)
+    watching.see(Shot.from_bytes(time.monotonic(), request.get_data(cache=False)), settings.countdown)
+    aim = watching.camera.aim
+    return jsonify(
+        wait=watching.camera.watcher.pace, outlines=aim.outlines, warning=aim.warning and words.aim(aim.warning)
+    )
 
 
 @routes.get("/matches/<match>/webcam.jpg")
@@ -91,7 +95,7 @@ def preview(match: str) -> Response:
     pixels = shot.whole()
     zoom = PREVIEW / pixels.shape[1]
     picture = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    return Response(as_jpeg(house().lookout(match).eye.aim.drawn_on(picture)), mimetype="image/jpeg")
+    return Response(as_jpeg(house().watched(match).camera.aim.drawn_on(picture)), mimetype="image/jpeg")
 
 
 def _webcam_is_there() -> bool:

@@ -80,10 +80,10 @@ def act(match: str) -> Response:
 
     guests = request.args.getlist("guest")
     matches.update(db(), match, change, request.args.get("revision", type=int), request_id(), guests=guests)
-    house().darkroom.learn(match)
-    if action.action in ("undo_play", "move") and (lookout := house().lookout_if_any(match)):
+    house().photo_reader.learn(match)
+    if action.action in ("undo_play", "move") and (watching := house().watched_if_any(match)):
         # Tiles may be left on the table that are now someone else's, or not yet scored.
-        lookout.eye.watcher.look_again()
+        watching.camera.watcher.look_again()
     return state(match)
 
 
@@ -116,7 +116,7 @@ def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
     known, picture = drafts.known(kept.sheet), decode(data, name)
     with house().memory:
         house().originals[match] = data, known
-    reading = house().darkroom.read(match, picture, known)
+    reading = house().photo_reader.read(match, picture, known)
     cropped = photos.cropped(picture, reading, known.board)
 
     def change(sheet: Sheet) -> None:
@@ -125,4 +125,4 @@ def take_photo(match: str, data: bytes, name: str, request: str | None) -> None:
         drafts.take_reading(sheet, reading, cropped.id)
 
     matches.update(db(), match, change, request=request, photo=cropped)
-    house().darkroom.learn(match)
+    house().photo_reader.learn(match)

@@ -21,8 +21,8 @@ routes = Blueprint("match", __name__, url_prefix="/matches/<match>")
 
 def _live(match: str, render: Callable[[str], str]) -> Response:
     """A page that phones ask for twice a second. Unless the match has changed, nothing is rendered."""
-    lookout = house().lookout_if_any(match)
-    stamp = f"{matches.stamp(db(), match)}.{language()}.{lookout.stamp if lookout else ''}"
+    watching = house().watched_if_any(match)
+    stamp = f"{matches.stamp(db(), match)}.{language()}.{watching.stamp if watching else ''}"
     reply = Response(status=304) if request.if_none_match.contains(stamp) else make_response(render(stamp))
     reply.set_etag(stamp)
     return reply

@@ -58,7 +58,7 @@ def start_check() -> str:
 def check_photo() -> ResponseReturnValue:
     kept, data = decks.load(db(), request.args.get("deck", "")), request.get_data()
     photo = decode(data, file_name())
-    reading = read_table(photo, house().darkroom.deck(kept.id))
+    reading = read_table(photo, house().photo_reader.deck(kept.id))
     if not reading.play:
         raise Problem(N_("No tiles of this deck show in the photo. Lay them face up, in good light."))
     cropped = photos.cropped(photo, reading, ())

@@ -13,17 +13,14 @@ from companion.game.tiles import TRAITS, Cell, Tile, Tiles, as_placed
 from companion.vision.evidence import Evidence
 from companion.vision.frames import Array
 from companion.vision.learning.grouping import Ties, grouped, renumbered, support
-from companion.vision.learning.likeness import matched, same_expression
-from companion.vision.reader import angles_for, describe_turned
+from companion.vision.learning.pair_odds import pair_odds
 from companion.vision.reading import About, Question
-from companion.vision.sighting import LIKELY
 
 # Log odds of the weakest thing that a legal play needs, such as "these two are one colour".
 SURELY_LEGAL = 0.5
 # Most plays are legal, and a poor photo makes like tiles look unlike more often than the other way round.
 # So these depend on whether the need is that two tiles be the same.
 SURELY_ILLEGAL, LIKELIER_ILLEGAL = {True: -8.0, False: -5.0}, {True: -5.5, False: -3.0}
-RECORD, HIDDEN, VOUCHED = 0.7, 4.0, 20.0  # the weight of a tile's recorded name: usually; unseen; confirmed by a player
 LINE_FAULTS = {Rule.MISMATCH, Rule.DUPLICATE}
 
 BothTies = tuple[Ties, Ties]  # for colour, and for expression
@@ -51,27 +48,7 @@ class Namer:
         self._board, self._new, self._cells = board, new, sorted({*board, *new})
         self._row = {cell: row for row, cell in enumerate(self._cells)}
         self._recorded = np.array([board.get(cell, (-1, -1)) for cell in self._cells]).T
-        shows = np.array([evidence.presence.get(cell, 0) > LIKELY for cell in self._cells])
-        crops = evidence.view.photo.cropper.cut(evidence.view.frames_at(self._cells))
-        descriptions = describe_turned(crops, angles_for(is_round))
-        likeness = np.tensordot(descriptions, descriptions, (2, 2))
-        # Each face is read every way round, which evens out the reader's own noise.
-        likeness = likeness.max(3).mean(1)
-        self._looks = [
-            (odds + odds.T) / 2 * np.outer(shows, shows)
-            for odds in (matched(crops, crops).colour, same_expression(likeness))
-        ]
-        trust = np.array(
-            [
-                VOUCHED if cell in vouched else RECORD if seen else HIDDEN
-                for cell, seen in zip(self._cells, shows, strict=True)
-            ]
-        )
-        weights = np.maximum.outer(trust, trust) * np.outer(*[self._recorded[0] >= 0] * 2)
-        self._odds = [
-            looks + weights * np.where(old[:, None] == old, 1, -1)
-            for looks, old in zip(self._looks, self._recorded, strict=True)
-        ]
+        self._looks, self._odds = pair_odds(evidence, is_round, self._cells, self._recorded, vouched)
         self._accepted = {
             line: trait for line in lines_through(board, board) if (trait := shared_trait(board, line)) is not None
         }

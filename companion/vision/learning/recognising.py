@@ -7,13 +7,14 @@ import numpy as np
 from companion.vision.crops import CROP
 from companion.vision.deck import Deck
 from companion.vision.frames import Array, frames_of
+from companion.vision.known import Known
 from companion.vision.learning.likeness import matched
 from companion.vision.photo import Photo
 from companion.vision.reader import GOOD_FIT
 from companion.vision.reading import Reading
 from companion.vision.sighting import examine, likeliest, reader_for
 from companion.vision.swatches import shrunk
-from companion.vision.turn import Known, read_turn
+from companion.vision.turn import read_turn
 
 # Taking another deck for a known one spoils the game, and failing to know a deck only means learning it again.
 LEAST_LIKENESS, USUAL_LIKENESS = 0.85, 0.92

@@ -15,6 +15,7 @@ from companion.vision.photo import decode
 GLIMPSE = 320  # pixels along the longer side of the picture that movement is judged in
 FULL_HD = 1920, 1080
 PATIENCE = 8000  # milliseconds for a stream to open, or to give a frame
+WEBCAM_RATE = 15  # frames a second; some systems decode every one, wanted or not
 USUAL_RATE = 30  # frames a second, for a file that does not say
 
 
@@ -53,6 +54,7 @@ class Video:
             self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
             self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, FULL_HD[0])
             self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, FULL_HD[1])
+            self._capture.set(cv2.CAP_PROP_FPS, WEBCAM_RATE)
         else:
             raise Problem(
                 N_("There is no file %(name)s. Give a video file, a stream's URL, or a webcam's number."), name=source

@@ -1,4 +1,4 @@
-"""Where the house's photos are read, one at a time, each with its match's deck."""
+"""Reads the house's photos, one at a time, each with its match's deck."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,17 +11,17 @@ from companion.problems import N_, NotFound, Problem
 from companion.store import decks, matches, photos
 from companion.store.database import Database
 from companion.vision.deck import Deck
+from companion.vision.known import Known
 from companion.vision.learning.keeping import blank_deck, finished, learned
 from companion.vision.learning.recognising import read_with_any
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
 from companion.vision.tuned import fingerprint, tuned_for, with_model
-from companion.vision.turn import Known
 
 T = TypeVar("T")
 
 
-class Darkroom:
+class PhotoReader:
     def __init__(self, db: Database, model: Path | None) -> None:
         self._db, self._tuned = db, {tuned_for(model): model} if model else {}
         self._thread = ThreadPoolExecutor(1, "vision")

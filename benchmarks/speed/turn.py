@@ -1,6 +1,5 @@
-"""Our whole turn against a stock YOLO, on the same 12-megapixel JPEGs. It needs the training environment."""
+"""Our whole turn against a stock YOLO, on the same 12-megapixel JPEGs."""
 
-import argparse
 import cProfile
 import io
 import pstats
@@ -17,13 +16,14 @@ import psutil
 import torch
 from PIL import Image
 
-from benchmarks.load import server, timed
+from benchmarks.serving import server, timed
 from companion.game.referee import judge
 from companion.game.tiles import as_placed, by_cell
 from companion.server.sample import FOLDER
 from companion.vision.deck import Deck, open_deck
+from companion.vision.known import Known
 from companion.vision.photo import decode
-from companion.vision.turn import Known, read_turn
+from companion.vision.turn import read_turn
 from datasets.drawing import to_bytes
 from datasets.games import Turn, random_game
 from datasets.light import as_jpeg
@@ -119,15 +119,8 @@ def serve(turn: Turn, shots: list[bytes]) -> None:
     print(f"the server's peak memory over {10 * len(shots)} such photos: {max(sizes) / 2**20:.0f} MB")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=8, help=f"over {VIEWS} photos of each board")
-    options = parser.parse_args()
+def report(rounds: int) -> None:
     small, large = (photos(tiles) for tiles in BOARDS)
-    medians = [compare(*board, options.rounds) for board in (small, large)]
+    medians = [compare(*board, rounds) for board in (small, large)]
     print(f"\n100 tiles / 10 tiles: {medians[1] / medians[0]:.2f}")
     serve(*large)
-
-
-if __name__ == "__main__":
-    main()

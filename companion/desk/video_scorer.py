@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from companion.desk.eye import Eye
+from companion.desk.table_camera import TableCamera
 from companion.desk.unattended import Outcome, Scorer
 from companion.desk.watcher import Phase, Still
 from companion.game import moves
@@ -34,9 +34,9 @@ class Standing:
         return {cell for _, cells in self.plays for cell in cells}
 
 
-class Spectator:
-    def __init__(self, scorer: Scorer, eye: Eye) -> None:
-        self.scorer, self._eye = scorer, eye
+class VideoScorer:
+    def __init__(self, scorer: Scorer, camera: TableCamera) -> None:
+        self.scorer, self._camera = scorer, camera
         self._standing: Standing | None = None
         self._replacing = False
 
@@ -45,19 +45,19 @@ class Spectator:
         look, now = None, 0.0
         for shot in shots:
             now = shot.time
-            if self._eye.wants_a_look(shot):
-                look = self._eye.look(self.scorer.known, self.scorer.read)
+            if self._camera.wants_a_look(shot):
+                look = self._camera.look(self.scorer.known, self.scorer.read)
                 if look.final and look.reading:
                     yield from self.take(now, look.reading, look.photo)
         # A recording that stops has no more tiles to wait for.
-        if look and look.reading and self._eye.watcher.phase is not Phase.RESTING:
+        if look and look.reading and self._camera.watcher.phase is not Phase.RESTING:
             yield from self.take(now, look.reading, look.photo)
         if self._standing and len(self._standing.plays) > 1:
             yield from self._let_stand(self._standing, self._standing.illegal.outcome.reading)
 
     def take(self, now: float, reading: Reading, photo: Photo | None = None) -> Iterator[Call]:
         """A final reading."""
-        stills = self._eye.watcher.stills
+        stills = self._camera.watcher.stills
         # A hand does not lie on the same tiles twice running; a tile that has moved shows up elsewhere.
         lasting = len(stills) > 1 and stills[-2].gone == reading.gone
         if reading.gone and not (reading.play and (lasting or any(q.about == "moved" for q in reading.questions))):
@@ -71,7 +71,7 @@ class Spectator:
             new = {cell: tile for cell, tile in new.items() if cell not in standing.cells}
         elif standing and len(standing.plays) > 1:
             yield standing.illegal
-        self._standing, pauses = None, self._eye.watcher.pauses()
+        self._standing, pauses = None, self._camera.watcher.pauses()
         if (last := self._last_play()).keys() & reading.gone:
             kept = {cell: tile for cell, tile in last.items() if cell not in reading.gone}
             self.scorer.match, self._replacing, new = self.scorer.before_last_play(), True, kept | new

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from companion.desk.watcher import Watcher
 from companion.problems import Problem
+from companion.vision.known import Known
 from companion.vision.live.aim import Aim, aim, is_an_opening
 from companion.vision.live.motion import Stillness
 from companion.vision.live.video import Shot
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
-from companion.vision.turn import Known
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Look:
     final: bool
 
 
-class Eye:
+class TableCamera:
     def __init__(self, watcher: Watcher) -> None:
         self.watcher, self.aim = watcher, Aim()
         self._stillness = Stillness()

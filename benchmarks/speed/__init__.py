@@ -1,0 +1,1 @@
+"""How fast a turn is read, and what a watched table costs."""

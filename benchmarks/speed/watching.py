@@ -1,0 +1,95 @@
+"""A table watched at 1080p: frames a second, the cost of stillness, and memory over a long film."""
+
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks.serving import server
+from companion.desk.watcher import COUNTDOWN
+from companion.game import moves
+from companion.server.house import House
+from companion.store import decks, matches
+from companion.store.database import Database
+from companion.vision.live.video import FULL_HD, Video
+from datasets.games import random_game
+from datasets.light import as_jpeg
+from datasets.sample_game import sample_deck
+from datasets.surfaces import wood
+from datasets.videos import CALM, Film
+
+TURNS = 12
+SECONDS = 30  # of each measurement on the server
+POLL = 0.4  # seconds, as the page does
+QUALITY = 85  # as the page does
+
+
+def report(minutes: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        rng, video = np.random.default_rng([3, 2]), Path(scratch, "game.mp4")
+        film = Film(rng, sample_deck(), wood(rng), list(random_game(rng))[:TURNS], FULL_HD, replace(CALM, shadow=0.2))
+        film.write(video)
+        first = film.laid[0].time
+        shots = Video(str(video)).shots(lambda: 0)
+        frames = [(shot.time, as_jpeg(shot.whole(), QUALITY)) for shot in shots if first - 0.5 < shot.time < first + 3]
+        moving, still = (
+            [jpeg for at, jpeg in frames if at < first + 0.4],
+            [jpeg for at, jpeg in frames if at > first + 1],
+        )
+        _from_a_phone(Path(scratch, "server"), moving, still)
+        _from_a_file(Path(scratch, "house"), video, film.time, minutes)
+
+
+def _from_a_phone(folder: Path, moving: list[bytes], still: list[bytes]) -> None:
+    with server(folder) as (owner, process):
+        match = owner.ask("/api/matches", {"players": ["A", "B"], "deck": "learn"})[0]["id"]
+        owner.ask(f"/api/matches/{match}/hands-free", {"camera": "phone"})
+
+        def send(frames: list[bytes], seconds: float, paced: bool) -> tuple[float, float]:
+            """Frames a second, and the server's share of one core. The page is polled all the while."""
+            started, used, count, polled, stamp = time.perf_counter(), sum(process.cpu_times()[:2]), 0, 0, ""
+            for frame in cycle(frames):
+                if (now := time.perf_counter()) > started + seconds:
+                    break
+                wait, count = owner.ask(f"/api/matches/{match}/frame?camera=phone", frame)[0]["wait"], count + 1
+                while polled < (now - started) / POLL:
+                    stamp, polled = owner.ask(f"/matches/{match}", etag=stamp)[1], polled + 1
+                time.sleep(max(now + wait - time.perf_counter(), 0) * paced)
+            return count / seconds, (sum(process.cpu_times()[:2]) - used) / seconds
+
+        print(f"1080p frames of {len(still[0]) / 1000:.0f} KB, sent to the server as a phone sends them")
+        print(
+            f"  while things move, as fast as they are taken: {send(moving, SECONDS / 3, paced=False)[0]:.0f} a second"
+        )
+        print(
+            "  while things move, as asked for: {:.1f} a second, {:.0%} of one core".format(
+                *send(moving, SECONDS, True)
+            )
+        )
+        send(still, COUNTDOWN + 3, paced=True)
+        if not owner.ask(f"/api/matches/{match}")[0]["entries"]:
+            raise RuntimeError("the still table was not scored")
+        print("  while the table is still: {:.1f} a second, {:.1%} of one core".format(*send(still, SECONDS, True)))
+
+
+def _from_a_file(folder: Path, video: Path, length: float, minutes: int) -> None:
+    """The film is played again and again, each time as a new game that learns its deck."""
+    house, started, sizes = House(Database(folder), (), None), time.perf_counter(), list[float]()
+    while len(sizes) * length < minutes * 60:
+        match = matches.create(house.db, moves.Setup(("A", "B")), decks.add_blank(house.db, "film"))
+        watching = house.watched(match)
+        for shot in Video(str(video)).shots(lambda: watching.camera.watcher.pace):  # noqa: B023
+            watching.see(shot, COUNTDOWN)
+        if len(matches.load(house.db, match).sheet.match.entries) != TURNS:
+            raise RuntimeError("the film was not scored as it was played")
+        sizes.append(psutil.Process().memory_info().rss / 2**20)
+        house.stop_watching(match)
+    watched = len(sizes) * length
+    print(
+        f"{watched / 60:.0f} minutes of 1080p video, at {watched / (time.perf_counter() - started):.0f} times its speed"
+    )
+    print("  MB in each sixth of it:", *(f"{np.mean(part):.0f}" for part in np.array_split(sizes, min(6, len(sizes)))))

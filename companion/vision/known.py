@@ -1,0 +1,16 @@
+"""What is known before a photo is taken."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from companion.game.referee import RULEBOOK, HouseRules
+from companion.game.tiles import Cell, Tiles
+
+
+@dataclass(frozen=True)
+class Known:
+    board: Tiles = field(default_factory=dict)
+    rules: HouseRules = RULEBOOK
+    spares: Tiles = field(default_factory=dict)
+    suspects: Collection[Cell] = ()  # old tiles that earlier photos contradicted
+    vouched_for: Collection[Cell] = ()  # old tiles that a player has looked at
