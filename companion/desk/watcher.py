@@ -34,7 +34,7 @@ class Watcher:
         self.countdown, self.phase = countdown, Phase.MOVING
         self.stills: list[Still] = []
         self._since = self._latest = float("-inf")
-        self._counted_twice = False
+        self._counted_twice = self._is_stale = False
 
     @property
     def pace(self) -> float:
@@ -45,7 +45,7 @@ class Watcher:
         return max(self._since + self.countdown - now, 0)
 
     def look_again(self) -> None:
-        self._latest = float("-inf")
+        self._is_stale = True
 
     def excuse(self, seconds: float) -> None:
         """For a gap in the frames that was our own doing."""
@@ -53,8 +53,9 @@ class Watcher:
 
     def tick(self, now: float, moved: bool) -> bool:
         """Takes note of a frame. Returns whether to read the table now, and pass the reading to `saw`."""
-        if moved or now - self._latest > BLIND:
-            self.phase, self._since, self._counted_twice = Phase.MOVING, now, False
+        if moved or self._is_stale or now - self._latest > BLIND:
+            self.phase, self._since = Phase.MOVING, now
+            self._counted_twice = self._is_stale = False
         self._latest = now
         wait = {Phase.MOVING: SETTLE, Phase.COUNTING: self.countdown}.get(self.phase)
         return wait is not None and now - self._since >= wait

@@ -83,6 +83,7 @@ def _erase(db: Database, which: str) -> None:
         gone = db.run(f"DELETE FROM matches WHERE {which} RETURNING id")
         if gone:
             db.run("DELETE FROM people WHERE NOT EXISTS (SELECT 1 FROM seats WHERE person = people.id)")
+            db.run("DELETE FROM decks WHERE hidden AND NOT EXISTS (SELECT 1 FROM matches WHERE deck = decks.id)")
     for (match,) in gone:
         shutil.rmtree(db.folder / "photos" / match, ignore_errors=True)
 

@@ -18,7 +18,7 @@ from companion.vision.sighting import reader_for
 from companion.vision.teaching.mending import quarter_turned
 from companion.vision.tuned import with_model
 from datasets import own_box, scene_set
-from models import finder, matcher, reader, squarer, tune
+from models import finder, fitting, matcher, reader, squarer, tune
 from tests.support import kitchen
 from tests.support.servers import DECK_FILE, serving
 
@@ -69,7 +69,11 @@ def test_a_small_network_resumes_and_exports_what_torch_computes(work, name, rec
     net = recipe.network().eval()
     net.load_state_dict(saved["net"])
     crops = np.random.default_rng(0).integers(256, size=(70, 48, 48, 3), dtype=np.uint8)
-    np.testing.assert_allclose(networks.run(exported, crops), net(torch.from_numpy(crops)).detach(), atol=1e-4)
+    expected = net(torch.from_numpy(crops)).detach().numpy()
+    fitting.export(net, exact := work / f"exact-{name}.onnx")
+    np.testing.assert_allclose(networks.run(exact, crops), expected, atol=1e-4)
+    assert exported.stat().st_size < exact.stat().st_size / 2, "it is in 8 bits"
+    np.testing.assert_allclose(networks.run(exported, crops), expected, atol=0.05 * np.abs(expected).max())
 
 
 def test_the_matcher_exports_what_torch_computes_for_any_two_counts(work):
