@@ -72,9 +72,8 @@ class TableView:
 
     @property
     def taken_back(self) -> Entry | None:
-        return (
-            hands_free.taken_back(self.sheet) if self.question and self.question.about in ("missing", "moved") else None
-        )
+        is_asked = self.hands_free.camera and self.question and self.question.about in ("missing", "moved")
+        return hands_free.taken_back(self.sheet) if is_asked else None
 
     @property
     def watched(self) -> WatchedMatch | None:

@@ -108,6 +108,7 @@ def test_an_unsure_turn_asks_one_question(site, phone, match):
 def test_a_game_with_no_camera(phone):
     phone.tap("New game")
     seat(phone, "Ana", "Luis")
+    phone.page.get_by_label("No camera").check()
     phone.tap("Start")
     phone.lay("R0 R1")
     phone.tap("Score it")

@@ -36,6 +36,16 @@ def test_a_stored_match_opens_whole(source, tmp_path):
         assert photos.existing(db, kept.id, match.entries[0].move.photo).stat().st_size > 1000
 
 
+def test_a_watched_game_that_is_still_learning_its_deck_opens_whole(tmp_path):
+    with (V1 / "learning.zip").open("rb") as file:
+        backups.import_file(db := Database(tmp_path), file, "learning.zip")
+    kept = matches.load(db, history.listed(db, history.Wanted())[0].id)
+    pending, legend = kept.sheet.pending, decks.load(db, kept.deck).deck.legend
+    assert (sorted(kept.sheet.match.board.values()), kept.sheet.corrected) == ([(0, 0), (0, 5)], set())
+    assert (pending.hands_free.camera, pending.hands_free.countdown, pending.draft.provisional) == ("phone", 6, True)
+    assert (legend.learning, legend.pictured) == (True, [(0, 0), (0, 1)])
+
+
 def test_a_deck_and_a_problem_report_open():
     assert open_deck(V1 / "tiles.deck").legend.colours == ("red", "orange", "yellow", "green", "blue", "purple")
     replayed = json.loads(CliRunner().invoke(main, ["replay", str(V1 / "report.zip"), "--json"]).stdout)

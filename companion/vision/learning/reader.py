@@ -36,11 +36,7 @@ class LearningReader:
         for trait, odds in enumerate((match.relit_colour, same_expression(likeness))):
             for value in np.unique(self._tiles[:, trait]):
                 measures[:, trait, value] = odds[:, self._tiles[:, trait] == value].mean(1)
-        box = np.percentile(match.box, 75, axis=1)
-        if self._unseen:
-            # A new symbol may be little like the few that are known, so looking like any tile at all counts too.
-            box += (matched(crops, crops).box.diagonal() - box).clip(0) * self._unseen / TRAITS / 2
-        measures[:, 2] = box[:, None]
+        measures[:, 2] = np.percentile(match.box, 75, axis=1, keepdims=True)
         kin, face = _as_likeness(measures[:, 2]), likeness.max(1, keepdims=True)
         # A face unlike any known one may be a new expression, until all six have been seen.
         lowest = kin if self._unseen else 0
