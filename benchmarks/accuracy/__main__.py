@@ -58,7 +58,7 @@ def _contact_sheet(found: list[Outcome], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("--games", type=int, default=36)
-    parser.add_argument("--first", type=int, default=1000, help="the first seed; tune on others than the default")
+    parser.add_argument("--first", type=int, default=2000, help="the first seed; tune on others than the default")
     parser.add_argument("--untaught", action="store_true", help="learn each deck from its game")
     parser.add_argument("--work", type=Path, default=Path("build/accuracy"))
     parser.add_argument("--jobs", type=int, default=-1)

@@ -10,9 +10,9 @@ from companion.vision.reading import Question
 from companion.vision.sighting import LIKELY
 from companion.vision.view import POSSIBLE, View, near
 
-SURE_FACE = 0.97
-BACKED_FACE = 0.92  # enough for a legal play, when every other likely tile would make it illegal
-RIVAL = 0.01  # the chance of another legal tile, above which we ask
+SURE_FACE = 0.9
+BACKED_FACE = 0.7  # enough for a legal play, when every other likely tile would make it illegal
+RIVAL = 0.03  # the chance of another legal tile, above which we ask
 EXCUSE = 0.004  # the chance of a misread that would clear a player, above which we ask before accusing
 LIKELY_EXCUSE = 0.04  # most plays are legal, so above this the legal reading is the better guess
 

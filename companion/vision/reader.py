@@ -1,5 +1,6 @@
 """Compare faces with those of a deck. The network knows no face by name: it only tells like from unlike."""
 
+from itertools import permutations
 from pathlib import Path
 from typing import Protocol
 
@@ -14,12 +15,14 @@ from companion.vision.deck import Deck
 from companion.vision.frames import Array
 from companion.vision.photo import Photo
 from companion.vision.swatches import Swatches, shrunk, turned
+from companion.vision.twins import TWIN_LIKENESS, Twins
 
 QUARTER_TURNS = np.arange(0, 360, 90)
 ANY_TURN = np.arange(0, 360, 6)  # faces that differ only in a detail need this fine a step
 # The gap in likeness that makes one expression e times likelier than another: this much for a perfect match, plus a
 # share of what the best match falls short by. Fitted on rendered games.
 LEAST_GAP, GAP_PER_SHORTFALL = 0.003, 0.2
+SETTLED, ODDS_PER_LEAN = 12, 8  # log odds: past which a twin needs no closer look, and for a full lean
 GOOD_FIT = 6.0  # the cost of a colour; 199 tiles in 200 fit theirs better
 
 
@@ -67,6 +70,7 @@ class DeckReader:
         crops = shrunk(deck.pictures.reshape(-1, *deck.pictures.shape[2:]), CROP)
         each = describe_turned(crops, self._angles).reshape(TRAITS, TRAITS, len(self._angles), -1)
         self._models = unit(each.mean(0))
+        self._twins = self._find_twins(crops.reshape(TRAITS, TRAITS, *crops.shape[1:]))
         self._swatches = Swatches(list(deck.pictures.swapaxes(0, 1)), self.is_round)
         measured = self._swatches.measure(crops, np.tile(np.arange(TRAITS), TRAITS))
         self._palette = Palette(np.median(measured.reshape(TRAITS, TRAITS, -1, 3), 1))
@@ -81,18 +85,44 @@ class DeckReader:
         def read(share: Array) -> tuple[Array, Array]:
             crops = photo.cropper.cut(share)
             likeness, angles = self.compare(crops)
-            return likeness, self._swatches.measure(crops, likeness.argmax(1), angles)
+            return self._with_details(crops, likeness, angles), self._swatches.measure(
+                crops, likeness.argmax(1), angles
+            )
 
         likeness, measures = shared_out(read, frames)
         return likeness, measures
 
     def odds(self, likeness: Array, measures: Array, known_colours: Array | None = None) -> tuple[Array, Array]:
         costs, shortfall = self._palette.costs(measures, known_colours), 1 - likeness
-        gap = LEAST_GAP + GAP_PER_SHORTFALL * shortfall.min(1, keepdims=True)
         misfits = costs.min(1)
         # A tile that fits no colour well is no good witness for the one that it fits least badly.
         doubt = 1 + (misfits[:, None] - GOOD_FIT).clip(0) / GOOD_FIT
-        return chances(costs / doubt)[:, :, None] * chances(shortfall / gap)[:, None], misfits
+        return chances(costs / doubt)[:, :, None] * chances(shortfall / _gap(likeness))[:, None], misfits
+
+    def _find_twins(self, crops: Array) -> dict[tuple[int, int], Twins]:
+        """For each expression and each twin of it, with both the first one's way up."""
+        likeness, twins = np.tensordot(self._models[:, 0], self._models, (1, 2)), {}
+        for one, other in permutations(range(TRAITS), 2):
+            if likeness[one, other].max() > TWIN_LIKENESS:
+                turns = np.full(TRAITS, self._angles[likeness[one, other].argmax()])
+                twins[one, other] = Twins(crops[:, one], turned(crops[:, other], turns))
+        return twins
+
+    def _with_details(self, crops: Array, likeness: Array, angles: Array) -> Array:
+        """Moves the likeness to each twin of a face's best expression by what their detail says. The best stays."""
+        if not self._twins:
+            return likeness
+        best, gaps, judged = likeness.argmax(1), _gap(likeness)[:, 0], likeness.copy()
+        for (one, other), twins in self._twins.items():
+            rows = np.flatnonzero((best == one) & (likeness[:, one] - likeness[:, other] < SETTLED * gaps))
+            leans = np.array([twins.lean(crop) for crop in turned(crops[rows], angles[rows])])
+            by_network = (likeness[rows, one] - likeness[rows, other]) / 2
+            judged[rows, other] = likeness[rows, one] - by_network - ODDS_PER_LEAN * leans * gaps[rows]
+        return np.asarray(judged + (likeness.max(1) - judged.max(1))[:, None])
+
+
+def _gap(likeness: Array) -> Array:
+    return np.asarray(LEAST_GAP + GAP_PER_SHORTFALL * (1 - likeness.max(1, keepdims=True)))
 
 
 def chances(costs: Array) -> Array:

@@ -15,6 +15,7 @@ from companion.vision.teaching.lesson import teach
 from companion.vision.teaching.palette import name_colours
 from datasets.decks import random_deck
 from datasets.drawing import rounded_square
+from datasets.faces import Expression
 from datasets.photographer import Photographer
 from datasets.surfaces import flowers, wood
 from tests.support import kitchen
@@ -47,6 +48,14 @@ def test_a_deck_of_any_style_is_learned_on_a_flowered_cloth(style):
     assert_sorted_rightly(deck, Photographer(rng, drawn, wood(rng)).teaching_photo())
 
 
+def test_faces_that_differ_in_one_eyebrow_are_told_apart():
+    rng = np.random.default_rng([kitchen.TESTING, 7])
+    faces = [Expression("wide", brows, mouth) for mouth in ("smile", "frown", "oh") for brows in ("flat", "quizzical")]
+    drawn = random_deck(rng, style="ground", faces=faces)
+    deck = teach([Photo(Photographer(rng, drawn, wood(rng)).teaching_photo().photo)])
+    assert_sorted_rightly(deck, Photographer(rng, drawn, wood(rng), (800, 600)).teaching_photo(tilt=30))
+
+
 def test_colours_are_named_by_their_look():
     assert kitchen.taught_deck().legend.colours == ("red", "orange", "yellow", "green", "blue", "purple")
     pastels = np.array(
@@ -74,6 +83,7 @@ def test_several_photos_teach_together():
         ([tile for tile in EVERY_TILE if tile.colour > 1] * 2, "found 4 colours"),
         ([tile for tile in EVERY_TILE if tile.expression != 2], "found 5 expressions"),
         ([tile for tile in EVERY_TILE if tile.colour != tile.expression], "found 30 of the 36"),
+        ([Tile(colour, expression or 1) for colour, expression in EVERY_TILE], "found 5 expressions"),
         (EVERY_TILE[:5], "found 5 tiles"),
     ],
 )

@@ -17,7 +17,7 @@ from companion.vision.swatches import shrunk
 from companion.vision.turn import read_turn
 
 # Taking another deck for a known one spoils the game, and failing to know a deck only means learning it again.
-LEAST_LIKENESS, USUAL_LIKENESS = 0.85, 0.92
+LEAST_LIKENESS, USUAL_LIKENESS = 0.85, 0.93
 SAME_BOX = 1.5  # log odds
 
 

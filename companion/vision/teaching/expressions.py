@@ -1,5 +1,7 @@
 """Sort unnamed faces into six expressions, and stand them upright."""
 
+from itertools import combinations
+
 import cv2
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
@@ -12,10 +14,13 @@ from companion.vision.frames import Array
 from companion.vision.reader import describe_turned, unit
 from companion.vision.swatches import shrunk, turned
 from companion.vision.teaching.pairs import assign, count_distinct
+from companion.vision.teaching.twins import split_by_detail
+from companion.vision.twins import TWIN_LIKENESS
 
 CUTS = 1 - np.geomspace(0.005, 0.5, 40)  # the likenesses at which groups are tried
 BELONGS = 0.65  # likeness to its group, below which a crop is no tile of this deck
 EVERY_PAIR = 0.12  # the likeness that a tile will give up to fill a pair that would otherwise be missing
+TOO_ALIKE = 0.95  # likeness above which two groups are one expression, unless a detail tells them apart
 DISTINCT = 1.6  # how much farther two expressions lie from each other than their tiles do from them
 
 
@@ -24,6 +29,7 @@ class Faces:
 
     def __init__(self, pictures: Array, angles: Array, tileness: Array) -> None:
         self._pictures, self._angles = pictures, angles
+        self._told_apart = np.zeros((TRAITS, TRAITS), bool)
         self._descriptions = describe_turned(shrunk(pictures, CROP), angles)
         pairs = np.tensordot(self._descriptions, self._descriptions[:, 0], (2, 1)).max(1)
         self._likeness = (pairs + pairs.T) / 2
@@ -43,6 +49,7 @@ class Faces:
         if not starts:
             raise _too_few(self._count_distinct(colours))
         _, self.expressions, self._models = min((self._settled(start, colours) for start in starts), key=lambda t: t[0])
+        self._sort_twins(colours)
         if (count := self._count_distinct(colours)) < TRAITS:
             raise _too_few(count)
 
@@ -70,11 +77,27 @@ class Faces:
             models = np.stack([unit(facing[labels == n].sum(0) + 1e-3 * models[n]) for n in range(TRAITS)])
         return total, labels, models
 
+    def _sort_twins(self, colours: Array) -> None:
+        """Sorts two very like expressions again by their detail, if that is the same in every colour."""
+        for pair in combinations(range(TRAITS), 2):
+            rows = np.flatnonzero(np.isin(self.expressions, pair) & (colours >= 0))
+            fits = self._descriptions[rows] @ self._models[pair[0]]
+            others = fits[self.expressions[rows] == pair[1]]
+            if len(others) and np.median(others.max(1)) > TWIN_LIKENESS:
+                crops = turned(shrunk(self._pictures[rows], CROP), self._angles[fits.argmax(1)])
+                if (sides := split_by_detail(crops, colours[rows])) is not None:
+                    # Each group keeps the number that most of it had.
+                    agrees = np.mean(sides == (self.expressions[rows] == pair[1])) >= 0.5
+                    self.expressions[rows] = np.where(sides == agrees, pair[1], pair[0])
+                    self._told_apart[pair] = self._told_apart[pair[::-1]] = True
+
     def _count_distinct(self, colours: Array) -> int:
         fits, labels = self._fits(self._models), np.unique(self.expressions)
         gaps = np.array([np.median(1 - fits[self.expressions == label][:, labels], 0) for label in labels])
         spread = np.maximum(gaps.diagonal(), np.median(gaps.diagonal()))
         close = gaps + gaps.T < (1 + DISTINCT) * np.add.outer(spread, spread)
+        close |= gaps + gaps.T < 2 * (1 - TOO_ALIKE)
+        close &= ~self._told_apart[np.ix_(labels, labels)]
         # Two like groups with no colour in common are one expression, cut in two to make up the six.
         has = np.array([np.isin(np.arange(TRAITS), colours[self.expressions == label]) for label in labels])
         return count_distinct(close | (~(has @ has.T) & (gaps < 1 - BELONGS)))
