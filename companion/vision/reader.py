@@ -23,6 +23,7 @@ ANY_TURN = np.arange(0, 360, 6)  # faces that differ only in a detail need this 
 # share of what the best match falls short by. Fitted on rendered games.
 LEAST_GAP, GAP_PER_SHORTFALL = 0.003, 0.2
 SETTLED, ODDS_PER_LEAN = 12, 8  # log odds: past which a twin needs no closer look, and for a full lean
+DRAWN_WEIGHT = 0.01  # an inferred picture adds only the flaws of its drawing to an expression
 GOOD_FIT = 6.0  # the cost of a colour; 199 tiles in 200 fit theirs better
 
 
@@ -69,6 +70,8 @@ class DeckReader:
         self._angles = angles_for(self.is_round)
         crops = shrunk(deck.pictures.reshape(-1, *deck.pictures.shape[2:]), CROP)
         each = describe_turned(crops, self._angles).reshape(TRAITS, TRAITS, len(self._angles), -1)
+        for tile in deck.legend.inferred:
+            each[tile] *= DRAWN_WEIGHT
         self._models = unit(each.mean(0))
         self._twins = self._find_twins(crops.reshape(TRAITS, TRAITS, *crops.shape[1:]))
         self._swatches = Swatches(list(deck.pictures.swapaxes(0, 1)), self.is_round)

@@ -85,7 +85,7 @@ def test_the_answer_about_two_tiles_decides_the_play(same, totals, rules):
 
 
 def test_the_learned_deck_is_kept_at_the_end_and_known_in_the_next_game(site):
-    photographer, match = kitchen.other_box(0, style="head"), site.start(deck="learn", target=500)
+    photographer, match = kitchen.other_box(1, style="head"), site.start(deck="learn", target=500)
     turns = list(random_game(np.random.default_rng(1)))[:20]
     for number, turn in enumerate(turns):
         scene = photographer.photo(turn.board | turn.play, Light(warmth=0.1), side=40 * number)

@@ -24,7 +24,7 @@ def redrawn(deck: Deck) -> Deck:
         others, their_inks = deck.pictures[real[:, expression], expression], inks[real[:, expression]]
         spread = their_inks - their_inks.mean(0)
         share = np.einsum("nyxc,nc->yx", others - others.mean(0), spread) / (np.square(spread).sum() + 1)
-        drawn = others.mean(0) + share[..., None] * (inks[colour] - their_inks.mean(0))
+        drawn = others.mean(0) + share.clip(0, 1.2)[..., None] * (inks[colour] - their_inks.mean(0))
         pictures[colour, expression] = drawn.clip(0, 255)
     return Deck(deck.legend, pictures)
 
