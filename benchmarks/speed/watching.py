@@ -35,10 +35,10 @@ def report(minutes: int) -> None:
         film.write(video)
         first = film.laid[0].time
         shots = Video(str(video)).shots(lambda: 0)
-        frames = [(shot.time, as_jpeg(shot.whole(), QUALITY)) for shot in shots if first - 0.5 < shot.time < first + 3]
+        frames = [(shot.time, as_jpeg(shot.whole(), QUALITY)) for shot in shots if first - 0.5 < shot.time < first + 5]
         moving, still = (
             [jpeg for at, jpeg in frames if at < first + 0.4],
-            [jpeg for at, jpeg in frames if at > first + 1],
+            [jpeg for at, jpeg in frames if at > first + 3],
         )
         _from_a_phone(Path(scratch, "server"), moving, still)
         _from_a_file(Path(scratch, "house"), video, film.time, minutes)

@@ -1,6 +1,6 @@
 """When to read a watched table, and when what lies on it is final. It has no camera and no clock of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.game.tiles import Cell, by_cell
@@ -67,12 +67,11 @@ class Watcher:
         if self.phase is Phase.MOVING:
             self.phase, self.stills = Phase.COUNTING, [*self.stills[-STILLS_KEPT:], still]
             return False
-        first = self.stills[-1]
-        if (first.new, first.gone) != (still.new, still.gone):
-            self.stills[-1] = still
-            if not self._counted_twice:
-                self._since, self._counted_twice = now, True
-                return False
+        first, self.stills[-1] = self.stills[-1], replace(still, time=self.stills[-1].time)
+        # Only counted, since two looks may number the cells of an opening, or of a symmetric board, differently.
+        if (len(first.new), len(first.gone)) != (len(still.new), len(still.gone)) and not self._counted_twice:
+            self._since, self._counted_twice = now, True
+            return False
         self.phase = Phase.RESTING
         return True
 

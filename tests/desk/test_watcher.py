@@ -47,6 +47,10 @@ def test_a_last_look_that_differs_from_the_first_gets_a_countdown_of_its_own_onc
     assert finals((1, HAND), (2, "R0"), (4, "R0 R1"), (9, "R0")) == [9.0]
 
 
+def test_an_opening_whose_cells_are_numbered_afresh_is_not_counted_twice():
+    assert finals((1, HAND), (2, "R0 R1"), (9, "R0\nR1")) == [5.0]
+
+
 def test_frames_are_wanted_often_only_while_things_move():
     watched((1, HAND), watcher=(busy := Watcher()))
     watched((1, HAND), (1, "R0"), watcher=(idle := Watcher()))
