@@ -64,7 +64,8 @@ class VideoScorer:
             return
         reading = self.scorer.regrouped(reading)
         new, standing = by_cell(reading.play), self._standing
-        if standing and new.keys() == standing.cells and not self._is_legal(new):
+        is_unchanged = standing and new.keys() == standing.cells and not self._is_legal(new)
+        if is_unchanged or (standing and new.keys() < standing.cells and not reading.sure):
             return
         if standing and new.keys() > standing.cells and not self._is_legal(new) and self._goes_on(standing, new):
             yield from self._let_stand(standing, reading)
@@ -94,7 +95,12 @@ class VideoScorer:
         laid, timed = frozenset[Cell](), []
         for play in plays:
             laid = laid.union(play)
-            timed.append((pauses[parts.index(laid)].time if laid in parts else now, frozenset(play)))
+            # An opening's cells are numbered afresh at each look, so there only the count can be matched.
+            alike = [
+                still for still in self._camera.watcher.stills if not board and len(still.new) == len(laid) < len(new)
+            ]
+            seen = pauses[parts.index(laid)] if laid in parts else next(reversed(alike), None)
+            timed.append((seen.time if seen else now, frozenset(play)))
         self._standing = Standing(Call(now, outcome), timed)
         if len(plays) == 1:
             yield self._standing.illegal

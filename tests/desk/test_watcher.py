@@ -35,6 +35,16 @@ def test_each_hand_starts_the_countdown_again():
     assert finals((1, HAND), (3, "R0"), (1, HAND), (3, "R0 R1"), (1, HAND), (9, "R0 R1")) == [13.0]
 
 
+def test_one_changed_frame_that_changes_no_tile_does_not_hold_up_the_countdown():
+    assert finals((1, HAND), (2, "R0"), (0.1, HAND), (9, "R0")) == [5.0]
+    assert finals((1, HAND), (2, "R0"), (0.1, HAND), (9, "R0 R1")) == [7.1]
+
+
+def test_a_pause_from_an_earlier_turn_does_not_count():
+    watched((1, HAND), (1, "R0"), (1, HAND), (5, "..\nB0"), (1, HAND), (1, "R0 R1"), watcher=(watcher := Watcher()))
+    assert watcher.pauses() == []
+
+
 def test_nothing_is_read_while_a_hand_moves():
     assert watched((30, HAND)) == []
 
