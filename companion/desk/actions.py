@@ -101,7 +101,7 @@ Action = Annotated[
 
 def perform(sheet: Sheet, action: Action) -> None:
     """Raises a `Problem` if the action is refused; the sheet must then be thrown away."""
-    sheet.pending.notice = None
+    sheet.pending.notice, draft, turn = None, sheet.pending.draft, sheet.last_turn
     if action.action not in ("save", "undo", "discard"):
         sheet.pending.proposal = ()
     match action:
@@ -127,6 +127,8 @@ def perform(sheet: Sheet, action: Action) -> None:
             drafts.compare(sheet, same)
         case Plain(action=kind):
             _PLAIN[kind](sheet)
+    if turn and sheet.last_turn and sheet.last_turn.id != turn.id and not sheet.pending.notice:
+        hands_free.point_out_doubt(sheet, draft)
 
 
 def _make_move(sheet: Sheet, move: moves.Move) -> None:

@@ -42,7 +42,10 @@ def take_look(
     if reading.play or reading.gone:
         drafts.regroup(sheet, reading.regrouped)
         parts = tuple(tuple(sorted(cells)) for cells in pauses)
-        sheet.pending.draft, sheet.pending.notice = Draft(reading, photo, provisional=True, pauses=parts), None
+        sheet.pending.draft, sheet.pending.notice = (
+            Draft(reading, photo, watched=True, provisional=True, pauses=parts),
+            None,
+        )
         if final:
             finalise(sheet)
 
@@ -54,14 +57,21 @@ def finalise(sheet: Sheet) -> None:
     sheet.pending.draft = replace(draft, provisional=False)
     drafts.settle(sheet)
     if not sheet.pending.draft:
-        if draft.play and corrections.could_finish(sheet, sheet.last_turn):
-            sheet.pending.notice = "either"
+        point_out_doubt(sheet, draft)
         return
     # A line with a gap in it is more likely unfinished than two plays.
     may_split = draft.reading.sure and not match.behind and sheet.verdict.rules != [Rule.GAP]
     if may_split and (plays := quick_plays(match.board, draft.play, match.rules, draft.pauses)):
         sheet.add(*(moves.Play(as_placed(play), photo=draft.photo) for play in plays))
         sheet.pending.draft, sheet.pending.notice = None, "split"
+
+
+def point_out_doubt(sheet: Sheet, draft: Draft | None) -> None:
+    """If the draft has just been scored, and its tiles could as well be the last player's."""
+    last = sheet.last_turn
+    is_scored = draft and last and isinstance(last.move, moves.Play) and last.move.photo == draft.photo
+    if draft and draft.watched and is_scored and not sheet.pending.draft and corrections.could_finish(sheet, last):
+        sheet.pending.notice = "either"
 
 
 def split_turns(sheet: Sheet) -> list[Entry]:

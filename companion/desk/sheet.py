@@ -29,7 +29,8 @@ class Draft:
     reading: Reading = field(default_factory=Reading)
     photo: str | None = None
     by_hand: bool = False  # someone is tapping tiles in, so it waits for their "score"
-    provisional: bool = False  # a camera saw it, and more tiles may come
+    watched: bool = False  # a camera saw it, so nobody has said where the turn began
+    provisional: bool = False  # more tiles may come
     pauses: tuple[tuple[Cell, ...], ...] = ()  # parts of it that the camera saw lying alone
 
     @property

@@ -52,6 +52,13 @@ def test_tiles_that_could_finish_the_last_play_are_pointed_out_and_one_tap_moves
     assert (sheet.match.totals, sheet.match.player) == ({"Ana": 3, "Luis": 0}, "Luis")
 
 
+def test_that_doubt_is_pointed_out_after_a_question_too(sheet):
+    unsure = Reading(as_placed(sketch("r0 r1 R2")[1]), questions=(Question("face", ((0, 2),), (Tile(0, 2),)),))
+    hands_free.take_look(sheet, unsure, "frame", final=True)
+    perform(sheet, Place("place", (0, 2), Tile(0, 3)))
+    assert (sheet.match.totals["Luis"], sheet.pending.notice) == (3, "either")
+
+
 def test_an_illegal_play_waits_and_clears_when_its_tiles_go(sheet):
     assert (see(sheet, "r0 r1 B3"), sheet.verdict.rules, sheet.pending.draft.provisional) == (
         [2, 0],

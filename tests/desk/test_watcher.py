@@ -37,7 +37,7 @@ def test_each_hand_starts_the_countdown_again():
 
 def test_one_changed_frame_that_changes_no_tile_does_not_hold_up_the_countdown():
     assert finals((1, HAND), (2, "R0"), (0.1, HAND), (9, "R0")) == [5.0]
-    assert finals((1, HAND), (2, "R0"), (0.1, HAND), (9, "R0 R1")) == [7.1]
+    assert finals((1, HAND), (1.9, "R0"), (0.1, HAND), (9, "R0 R1")) == [7.0]
 
 
 def test_a_pause_from_an_earlier_turn_does_not_count():
