@@ -102,7 +102,8 @@ class Match:
                 player = self.player
                 points, verdict = self._take_turn(move)
         elif isinstance(move, moves.Adjust):
-            player, points = move.player, move.points
+            # A correction may have taken away the move by which that player joined.
+            player, points = move.player, move.points if move.player in self._points else 0
         else:
             self._arrange(move)
         if player in self._points:

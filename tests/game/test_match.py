@@ -4,7 +4,7 @@ import pytest
 from companion.desk.sheet import Sheet
 from companion.game import moves
 from companion.game.log import Change
-from companion.game.match import Ending
+from companion.game.match import Ending, Match
 from companion.game.referee import HouseRules
 from companion.game.results import results
 from companion.game.sketch import sketch
@@ -96,3 +96,9 @@ def test_a_correction_that_ends_the_game_sooner_voids_later_turns():
 def test_refusals(made, cause):
     with pytest.raises(Problem, match=cause):
         played(*made)
+
+
+def test_an_adjustment_from_before_a_player_joined_is_worth_nothing():
+    played = [moves.Adjust("Eva", 5), moves.Reseat(("Ana", "Luis", "Eva"))]
+    match = Match(moves.Setup(("Ana", "Luis")), [("", move) for move in played])
+    assert (match.entries[0].points, match.totals["Eva"]) == (0, 0)
