@@ -1,4 +1,4 @@
-"""Turn an exported network's convolutions into 8-bit ones, which run three times as fast."""
+"""Turn an exported network's convolutions into 8-bit ones, which run about twice as fast."""
 
 import logging
 from collections.abc import Iterator

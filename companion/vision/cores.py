@@ -15,7 +15,7 @@ _helpers = ThreadPoolExecutor(CORES, "cores")
 
 
 def shared_out(task: Callable[[Array], Sequence[Array]], rows: Array) -> list[Array]:
-    """The task's columns for all the rows. A whole share each is twice as quick as threads within a small network."""
+    """The task's columns for all the rows. A whole share each is quicker than threads within a small network."""
     first, *rest = np.array_split(rows, max(1, min(CORES, len(rows) // SMALLEST_SHARE)))
     others = [_helpers.submit(task, share) for share in rest]
     return [np.concatenate(parts) for parts in zip(task(first), *(other.result() for other in others), strict=True)]
