@@ -11,8 +11,8 @@ from companion.vision.sighting import LIKELY
 from companion.vision.view import POSSIBLE, View, near
 
 SURE_FACE = 0.9
-BACKED_FACE = 0.7  # enough for a legal play, when every other likely tile would make it illegal
-RIVAL = 0.03  # the chance of another legal tile, above which we ask
+BACKED_FACE = 0.8  # enough for a legal play, when every other likely tile would make it illegal
+RIVAL = 0.01  # the chance of another legal tile, above which we ask
 EXCUSE = 0.004  # the chance of a misread that would clear a player, above which we ask before accusing
 LIKELY_EXCUSE = 0.04  # most plays are legal, so above this the legal reading is the better guess
 
