@@ -1,6 +1,5 @@
 """Report right, asked and silently wrong turns, and write a contact sheet of the failures."""
 
-import argparse
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from tqdm import tqdm
 from benchmarks.accuracy import judging, untaught
 from benchmarks.accuracy.games import game
 from benchmarks.accuracy.judging import ASKED, RIGHT, WRONG, Outcome
+from benchmarks.seeded_games import options_for
 
 SHEET_COLUMNS, SHEET_MOST, SHEET_SIDE = 8, 96, 240
 
@@ -56,18 +56,11 @@ def _contact_sheet(found: list[Outcome], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("--games", type=int, default=36)
-    parser.add_argument("--first", type=int, default=2000, help="the first seed; tune on others than the default")
-    parser.add_argument("--untaught", action="store_true", help="learn each deck from its game")
-    parser.add_argument("--work", type=Path, default=Path("build/accuracy"))
-    parser.add_argument("--jobs", type=int, default=-1)
-    options = parser.parse_args()
-    seeds = range(options.first, options.first + options.games)
+    options = options_for("accuracy", __doc__, games=36, first=2000)
     played = Parallel(options.jobs, return_as="generator")(
-        delayed(_play)(seed, options.work, not options.untaught) for seed in seeds
+        delayed(_play)(seed, options.work, not options.untaught) for seed in options.seeds
     )
-    found = [outcome for each in tqdm(played, "games", len(seeds), disable=None) for outcome in each]
+    found = [outcome for each in tqdm(played, "games", len(options.seeds), disable=None) for outcome in each]
     _report(found)
     _contact_sheet(found, options.work / "failures.png")
     print(f"Failures: {options.work / 'failures.png'}")
