@@ -11,12 +11,12 @@ from joblib import Parallel, delayed
 from numpy.random import Generator
 from tqdm import tqdm
 
-from companion.deck import Deck
 from companion.game import moves
 from companion.game.tiles import TRAITS, Tile
 from companion.store import matches, photos
 from companion.store.database import Database
-from companion.vision.appearance.tuned import fingerprint
+from companion.vision.deck import Deck
+from companion.vision.detection.tuned import fingerprint
 from companion.vision.geometry.poses import poses_of, rotations, sizes_of
 from companion.vision.photo import open_photo
 from datasets import scene_set

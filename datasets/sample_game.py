@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from companion.assets import WEB
-from companion.deck import PICTURE, Deck, Legend
 from companion.game.referee import judge
 from companion.game.tiles import Cell, Placed, Tile, by_cell
+from companion.vision.deck import PICTURE, Deck, Legend
 from datasets.decks import INKS, DrawnDeck, random_deck
 from datasets.drawing import hsv, rounded_square
 from datasets.faces import Expression

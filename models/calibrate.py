@@ -13,10 +13,8 @@ from scipy.optimize import minimize
 from scipy.special import log_expit, log_softmax
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck, Legend, blank_deck
 from companion.game.referee import RULEBOOK
 from companion.game.tiles import TRAITS, Tiles
-from companion.vision import Outline, decode, learned
 from companion.vision.appearance.candidates import find_candidates
 from companion.vision.appearance.matcher import matched
 from companion.vision.decide import weights
@@ -25,9 +23,13 @@ from companion.vision.decide.evidence import Clues, presence_weights, unseen_clu
 from companion.vision.decide.opening import openings
 from companion.vision.decide.pair_odds import bleached_pairs
 from companion.vision.decide.turn import RECOGNISED
+from companion.vision.deck import PICTURE, Deck, Legend, blank_deck
 from companion.vision.geometry.align import alignments
 from companion.vision.geometry.grid import grids
 from companion.vision.geometry.poses import poses_of, steps_between
+from companion.vision.photo import decode
+from companion.vision.reading import Outline
+from companion.vision.teaching.learning import learned
 from datasets.short_games import Snapshot, short_game
 
 # The fit is drawn towards these, so that a clue that never failed here is not trusted without limit. Drawn tables

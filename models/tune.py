@@ -10,13 +10,13 @@ import cv2
 import numpy as np
 import torch
 
-from companion.deck import Deck, open_deck
 from companion.problems import Problem
 from companion.store.database import Database
-from companion.vision import detect
 from companion.vision.appearance import tuned
+from companion.vision.deck import Deck, open_deck
 from companion.vision.geometry.poses import steps_between
 from companion.vision.photo import Photo
+from companion.vision.sighting import detect
 from datasets import own_box, scene_set
 from models import finder
 

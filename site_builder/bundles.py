@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from companion.assets import MODELS, PACKAGE, WEB
-from companion.deck import open_deck
 from companion.game.moves import LONGEST_NAME
 from companion.hosts.browser.app import BUILT_IN_DECKS, COMPILED_TEMPLATES
 from companion.problems import Problem
 from companion.text import clean_name
 from companion.translations import LANGUAGES, compiled
+from companion.vision.deck import open_deck
 from site_builder.cache import files_in, made_once, write_files
 from site_builder.libraries import PYODIDE, PYTHON, python_packages
 

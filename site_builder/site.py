@@ -8,10 +8,10 @@ from typing import get_args
 from flask import Flask
 
 from companion.assets import WEB
-from companion.deck import Paper
 from companion.hosts.browser.app import printed_sheets
 from companion.pages.app import create_app
 from companion.pages.host import Host
+from companion.printing.printed import Paper
 from companion.problems import Problem
 from companion.translations import LANGUAGES
 from site_builder import bundles

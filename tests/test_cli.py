@@ -8,10 +8,9 @@ from PIL import Image
 from companion.assets import WEB
 from companion.cli import main
 from companion.cli.photos import tile_objects
-from companion.deck import PICTURE
 from companion.game.tiles import EVERY_TILE, Tile, as_placed
-from companion.vision import Outline, Question, Reading
-from companion.vision.deck import open_deck
+from companion.vision.deck import PICTURE, open_deck
+from companion.vision.reading import Outline, Question, Reading
 from datasets.light import as_jpeg
 from tests.support import kitchen
 from tests.support.commands import answers, run

@@ -8,10 +8,10 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from companion.deck.artwork import COLOURS, drawn_deck
-from companion.deck.printed import EXPRESSIONS, printed_deck
-from companion.deck.sheets import PAPERS, SIDE, tile_corner
 from companion.game.tiles import EVERY_TILE
+from companion.printing.artwork import COLOURS, drawn_deck
+from companion.printing.printed import EXPRESSIONS, printed_deck
+from companion.printing.sheets import PAPERS, SIDE, tile_corner
 from datasets.decks import DrawnDeck
 from datasets.drawing import rounded_square
 from datasets.games import random_game

@@ -9,7 +9,6 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.accuracy.games import Game, TurnPhoto
 from companion.arrays import Array
-from companion.deck import Deck, blank_deck
 from companion.game import moves
 from companion.game.referee import HouseRules, Rule
 from companion.game.tiles import EVERY_TILE, TRAITS, Cell, Tile, Tiles, as_placed, by_cell
@@ -19,10 +18,14 @@ from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision import Outline, decode, learned, teach
 from companion.vision.appearance.candidates import examine, reader_for
 from companion.vision.crops import Cropper
+from companion.vision.deck import Deck, blank_deck
 from companion.vision.geometry.grid import carried, mirrored
+from companion.vision.photo import decode
+from companion.vision.reading import Outline
+from companion.vision.teaching.learning import learned
+from companion.vision.teaching.lesson import teach
 
 RIGHT, ASKED, WRONG = "right", "asked", "silently wrong"
 SETUP = moves.Setup(("A", "B"), rules=HouseRules(no_target=True))

@@ -8,8 +8,9 @@ from joblib import Parallel, delayed
 from benchmarks.films import command, page
 from benchmarks.films.reels import reel
 from benchmarks.seeded_games import options_for
-from companion.deck import blank_deck
-from companion.vision import decode, teach
+from companion.vision.deck import blank_deck
+from companion.vision.photo import decode
+from companion.vision.teaching.lesson import teach
 
 
 def _watch(seed: int, folder: Path, taught: bool) -> dict[str, Counter[str]]:

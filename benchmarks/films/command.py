@@ -4,14 +4,14 @@ from collections import Counter
 
 from benchmarks.films.page import PLAYERS
 from benchmarks.films.reels import Reel
-from companion.deck import Deck
 from companion.game import moves
 from companion.scorekeeper.autopilot import Outcome
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
 from companion.scorekeeper.video_autopilot import VideoAutopilot
-from companion.vision import Video
+from companion.vision.deck import Deck
+from companion.vision.live.frames import Video
 
 
 def results(reel: Reel, deck: Deck) -> Counter[str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from benchmarks.films.reels import Reel
-from companion.deck import Deck
 from companion.game import moves
 from companion.game.referee import HouseRules
 from companion.problems import Problem
@@ -16,7 +15,8 @@ from companion.scorekeeper.countdown import COUNTDOWN
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision import Video
+from companion.vision.deck import Deck
+from companion.vision.live.frames import Video
 from datasets.videos import Laid
 
 PLAYERS = "A", "B"

@@ -7,10 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.racks.scenes import Sitting
-from companion.deck import Deck, blank_deck
 from companion.game.tiles import Tile
 from companion.problems import Problem
-from companion.vision import Outline, decode, detect, learned, read_rack, teach
+from companion.vision.decide.rack import read_rack
+from companion.vision.deck import Deck, blank_deck
+from companion.vision.photo import decode
+from companion.vision.reading import Outline
+from companion.vision.sighting import detect
+from companion.vision.teaching.learning import learned
+from companion.vision.teaching.lesson import teach
 
 Numbers = Mapping[tuple[int, int], int]  # from a trait and its true value, to the deck's number for it
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.site.browser import Visitor
-from companion.vision import Video, as_jpeg
+from companion.vision.live.frames import Video
+from companion.vision.photo import as_jpeg
 
 FRAME_QUALITY = 85  # as the page sends them
 GUESSES = {"question": {"action": "go_on"}, "rivals": {"action": "choose", "index": 0}}

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from companion.deck import blank_deck
 from companion.game.tiles import Cell, Tiles, as_placed
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.sheet import without
 from companion.scorekeeper.table_camera import TableCamera
-from companion.vision import Frame, Known, Outline, Photo, Question, Reading
+from companion.vision.deck import blank_deck
+from companion.vision.known import Known
+from companion.vision.live.frames import Frame
+from companion.vision.photo import Photo
+from companion.vision.reading import Outline, Question, Reading
 
 NO_PIXELS = np.zeros((1, 1, 3), np.uint8)
 

@@ -18,13 +18,13 @@ from PIL import Image
 
 from benchmarks.serving import server, timed
 from companion.assets import WEB
-from companion.deck import Deck, open_deck
 from companion.game import moves
 from companion.game.tiles import as_placed
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision import decode
+from companion.vision.deck import Deck, open_deck
+from companion.vision.photo import decode
 from datasets.drawing import to_bytes
 from datasets.games import Turn, random_game
 from datasets.light import as_jpeg

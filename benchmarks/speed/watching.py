@@ -16,7 +16,7 @@ from companion.pages.services import Services
 from companion.scorekeeper.countdown import COUNTDOWN
 from companion.store import decks, matches
 from companion.store.database import Database
-from companion.vision import FULL_HD, Video
+from companion.vision.live.frames import FULL_HD, Video
 from datasets.games import random_game
 from datasets.light import as_jpeg
 from datasets.sample_game import sample_deck

@@ -8,26 +8,23 @@ from typing import Any
 
 import click
 
-from companion.deck import Deck, Legend, blank_deck, open_deck, printed_deck
 from companion.game.board import neighbours
 from companion.game.tiles import Tile, Tiles, by_cell
+from companion.printing.printed import printed_deck
 from companion.problems import Problem
-from companion.vision import (
-    Photo,
-    Reading,
-    TooAlike,
-    as_jpeg,
-    learned,
-    open_photo,
-    overlay,
-    read_table_with_any,
-    with_model,
-    with_moods,
-)
+from companion.vision.decide.recognising import read_table_with_any
+from companion.vision.deck import Deck, Legend, blank_deck, open_deck
+from companion.vision.detection.tuned import with_model
+from companion.vision.faces.moods import with_moods
+from companion.vision.overlays import overlay
+from companion.vision.photo import Photo, as_jpeg, open_photo
+from companion.vision.reading import Reading
+from companion.vision.teaching.expressions import TooAlike
+from companion.vision.teaching.learning import learned
 
 
 def teach_deck(photos: Sequence[Path], out: Path) -> None:
-    from companion.vision import teach
+    from companion.vision.teaching.lesson import teach
 
     try:
         deck = teach(map(open_photo, photos))

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from companion.cli.photos import tile_names
-from companion.deck import Deck
-from companion.vision import open_photo, read_rack
+from companion.vision.decide.rack import read_rack
+from companion.vision.deck import Deck
+from companion.vision.photo import open_photo
 
 
 def read_racks(paths: Sequence[Path], deck: Deck, as_json: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from companion.cli.photos import save_overlay, tile_objects
-from companion.deck import Deck, printed_deck
 from companion.game import moves
 from companion.game.refusals import check_setup
+from companion.printing.printed import printed_deck
 from companion.scorekeeper.autopilot import Autopilot, Outcome
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
@@ -19,7 +19,10 @@ from companion.scorekeeper.report import open_report
 from companion.scorekeeper.sheet import HandsFree, Sheet
 from companion.scorekeeper.video_autopilot import VideoAutopilot
 from companion.text import clean_name
-from companion.vision import Photo, Video, finished, open_photo
+from companion.vision.deck import Deck
+from companion.vision.live.frames import Video
+from companion.vision.photo import Photo, open_photo
+from companion.vision.teaching.learning import finished
 
 
 def keeper_for(deck: Deck, players: str, target: int) -> Scorekeeper:

@@ -8,7 +8,7 @@ from companion.pages.host import Host
 from companion.problems import Outdated
 from companion.scorekeeper.table_camera import AWAY, TableCamera
 from companion.scorekeeper.watcher import Phase
-from companion.vision import Frame
+from companion.vision.live.frames import Frame
 
 
 class CameraFeed:

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from annotated_types import Interval, Len
 
-from companion.deck import Deck, Legend, Names
 from companion.game.moves import FEWEST_PLAYERS, Name
 from companion.game.tiles import COPIES, HAND, TRAITS, Tile, Trait
 from companion.pages import words
 from companion.problems import N_, Problem
 from companion.text import clean_name
-from companion.vision import mending, with_moods
+from companion.vision.deck import Deck, Legend, Names
+from companion.vision.faces.moods import with_moods
+from companion.vision.teaching import mending
 
 FAR = HAND  # a count that differs from the last by more tiles is likelier a poor photo than a loss
 FEWEST_TILES = HAND * FEWEST_PLAYERS

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from companion.deck import Deck, blank_deck
 from companion.problems import N_, CannotStore, Outdated, Unread
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
@@ -14,7 +13,8 @@ from companion.scorekeeper.table_camera import TableCamera
 from companion.store import decks, matches, photos, receipts
 from companion.store.database import Database
 from companion.store.matches import KeptMatch
-from companion.vision import fingerprint, tuned_for, with_model
+from companion.vision.deck import Deck, blank_deck
+from companion.vision.detection.tuned import fingerprint, tuned_for, with_model
 
 TRIES = 5  # each is lost only if another phone changes the match meanwhile
 

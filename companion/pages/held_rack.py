@@ -8,7 +8,8 @@ from annotated_types import Interval, Len
 from pydantic import StringConstraints
 
 from companion.game.tiles import HAND, Coordinate, Placed, Tile, Trait
-from companion.vision import Advice, RackReading
+from companion.vision.decide.rack import RackReading
+from companion.vision.reading import Advice
 
 Purpose = Literal["start", "challenge", "hint", "try"]
 Slot = Annotated[int, Interval(ge=0, lt=HAND)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol, TypeVar
 
-from companion.vision import Frame
+from companion.vision.live.frames import Frame
 
 T = TypeVar("T")
 

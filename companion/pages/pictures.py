@@ -9,7 +9,6 @@ import numpy as np
 import qrcode
 from flask import url_for
 
-from companion.deck import Legend
 from companion.game.board import neighbours
 from companion.game.referee import Verdict
 from companion.game.scoring import ScoredLine
@@ -18,7 +17,8 @@ from companion.pages import words
 from companion.pages.language import _
 from companion.scorekeeper.kept_photos import Layout
 from companion.store.decks import KeptDeck
-from companion.vision import described
+from companion.vision.deck import Legend
+from companion.vision.teaching.portraits import described
 
 Link = Callable[[Cell], str | None]
 PORTRAITS = (0, 0), (4, 5), (2, 3), (3, 0), (5, 4), (1, 5), (4, 3), (3, 4)

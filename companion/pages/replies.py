@@ -20,7 +20,7 @@ from companion.pages.services import db
 from companion.problems import N_, CannotStore, NotFound, Outdated, Problem, Refused
 from companion.store import receipts
 from companion.text import clean_name, decoded
-from companion.vision import OtherTiles
+from companion.vision.decide.turn import OtherTiles
 
 MOST_JSON = 64 * 2**10
 STATUS = {Refused: 403, NotFound: 404, Outdated: 409, CannotStore: 507}

@@ -8,7 +8,7 @@ from companion.pages.services import Original
 from companion.problems import N_, Problem
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet, tiles_of
-from companion.vision import decode
+from companion.vision.photo import decode
 
 PHOTOS = sorted((WEB / "sample").glob("turn-*.jpg"))
 MISTAKE = 4  # the photo with the illegal play. In those after it, its tile has been taken back

@@ -9,7 +9,6 @@ from typing import ParamSpec, TypeVar
 from cachetools import TTLCache
 from flask import current_app, request
 
-from companion.deck import Deck
 from companion.pages.camera_feed import CameraFeed
 from companion.pages.games import Games
 from companion.pages.host import Host
@@ -18,7 +17,10 @@ from companion.problems import Problem
 from companion.scorekeeper.kept_photos import KeptPhoto
 from companion.store import decks, matches
 from companion.store.database import Database
-from companion.vision import Known, Reading, Samples
+from companion.vision.deck import Deck
+from companion.vision.known import Known
+from companion.vision.reading import Reading
+from companion.vision.teaching.lesson import Samples
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -20,7 +20,7 @@ from companion.scorekeeper import offers
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.prompts import Prompt
 from companion.store import decks, matches, photos
-from companion.vision import Question, Reading
+from companion.vision.reading import Question, Reading
 
 
 class TableView:

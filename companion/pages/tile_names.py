@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from companion.deck import PRINTED_EXPRESSIONS, Legend
 from companion.game.tiles import Tile
 from companion.pages.language import _
+from companion.printing.printed import EXPRESSIONS as PRINTED_EXPRESSIONS
 from companion.problems import N_
-from companion.vision import NAMES
+from companion.vision.deck import Legend
+from companion.vision.teaching.palette import NAMES
 
 # Listed here to be translated.
 MOODS = (

@@ -7,7 +7,6 @@ from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal
 
-from companion.deck import Legend
 from companion.game.referee import Fault, Rule, Verdict
 from companion.game.tiles import Tiles
 from companion.pages.language import _, locale
@@ -15,7 +14,10 @@ from companion.pages.tile_names import colour as colour
 from companion.pages.tile_names import expressions as expressions
 from companion.pages.tile_names import tile as tile
 from companion.store.decks import KeptDeck
-from companion.vision import ADVICE, Advice, Trouble
+from companion.vision.deck import Legend
+from companion.vision.live.aim import Trouble
+from companion.vision.quality import ADVICE
+from companion.vision.reading import Advice
 
 PLACING = "REGLAS DE COLOCACIÓN"
 SECTIONS = {

@@ -7,7 +7,7 @@ from companion.scorekeeper import actions, answers, corrections, drafts, evidenc
 from companion.scorekeeper.actions import Action
 from companion.scorekeeper.sheet import Pending, Sheet
 from companion.text import clean_name
-from companion.vision import ABOUT_FACES
+from companion.vision.reading import ABOUT_FACES
 
 
 def perform(sheet: Sheet, action: Action) -> None:

@@ -13,7 +13,8 @@ from companion.scorekeeper import prompts
 from companion.scorekeeper.actions import Action
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.prompts import Prompt
-from companion.vision import Photo, Reading
+from companion.vision.photo import Photo
+from companion.vision.reading import Reading
 
 
 @dataclass(frozen=True)

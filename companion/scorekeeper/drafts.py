@@ -12,7 +12,7 @@ from companion.game.referee import judge
 from companion.game.splits import MOST_PLAYS, could_be_turns, splits, straight_part
 from companion.game.tiles import Cell, Placed, Tiles, as_placed, by_cell
 from companion.scorekeeper.sheet import Draft, Dropped, Sheet, among, tiles_of, without
-from companion.vision import ABOUT_FACES, Reading
+from companion.vision.reading import ABOUT_FACES, Reading
 
 LONG_WAIT = 1.6  # times the usual wait between turns; a forgotten photo doubles it
 SHORTEST_LONG_WAIT = 20  # seconds; photos of a past game arrive quicker than any turn

@@ -7,7 +7,8 @@ from companion.game.splits import quick_plays
 from companion.game.tiles import by_cell
 from companion.scorekeeper import drafts, hindsight, sharing, undoing
 from companion.scorekeeper.sheet import Draft, Gap, Sheet, tiles_of
-from companion.vision import Known, Reading
+from companion.vision.known import Known
+from companion.vision.reading import Reading
 
 WITNESSES = 2  # earlier photos that must contradict an old tile, for the next one to raise a question
 RETAKE = 20  # seconds within which a photo that follows an unread one is of the same turn

@@ -5,11 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.deck import Deck
 from companion.game.tiles import Cell, Tiles
 from companion.problems import Problem
 from companion.scorekeeper.kept_photos import KeptPhoto, Layout
-from companion.vision import Known, Outline, Photo, Reading, board_picture, finished, learned, read_with_any
+from companion.vision.board_pictures import board_picture
+from companion.vision.decide.recognising import read_with_any
+from companion.vision.deck import Deck
+from companion.vision.known import Known
+from companion.vision.photo import Photo
+from companion.vision.reading import Outline, Reading
+from companion.vision.teaching.learning import finished, learned
 
 PHOTOS_HELD = 8  # only the latest is looked at again
 

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.deck import Deck
 from companion.game.tiles import FULL_BOX, HAND, Cell, Tile
 from companion.problems import N_, Problem, Unread
 from companion.scorekeeper import drafts, evidence, late_photos
@@ -14,7 +13,11 @@ from companion.scorekeeper.prompting import prompt_for
 from companion.scorekeeper.prompts import Prompt
 from companion.scorekeeper.sheet import Draft, Sheet
 from companion.scorekeeper.table_camera import FrameReading, TableCamera
-from companion.vision import Frame, Known, Photo, Reading
+from companion.vision.deck import Deck
+from companion.vision.known import Known
+from companion.vision.live.frames import Frame
+from companion.vision.photo import Photo
+from companion.vision.reading import Reading
 
 
 class Scorekeeper:

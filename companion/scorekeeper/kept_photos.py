@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision import Outline, Photo, decode
+from companion.vision.photo import Photo, decode
+from companion.vision.reading import Outline
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from companion.game.referee import judge
 from companion.game.tiles import Tiles, as_placed, by_cell
 from companion.scorekeeper import drafts, sharing
 from companion.scorekeeper.sheet import Notice, Sheet, among, tiles_of, without
-from companion.vision import Reading
+from companion.vision.reading import Reading
 
 
 def is_late(sheet: Sheet, now: float | None) -> bool:

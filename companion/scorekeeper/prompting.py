@@ -11,7 +11,7 @@ from companion.scorekeeper import drafts, offers, prompts, sharing, undoing
 from companion.scorekeeper.actions import CatchUp, Compare, Pick, Place, Score, SetAside
 from companion.scorekeeper.prompts import Prompt
 from companion.scorekeeper.sheet import Draft, Sheet
-from companion.vision import Question
+from companion.vision.reading import Question
 
 
 def prompt_for(sheet: Sheet) -> Prompt:

@@ -9,7 +9,7 @@ from companion.game.referee import Verdict
 from companion.game.tiles import Cell, Tile, Tiles
 from companion.scorekeeper.actions import CatchUp, Compare, Finish, MakeMove, Pick, Place, Plain, Score, SetAside, Share
 from companion.scorekeeper.sheet import Gap
-from companion.vision import Question
+from companion.vision.reading import Question
 
 DISCARD, TAKE_BACK, PASS = Plain("discard"), Plain("take_back"), MakeMove("move", moves.Pass())
 GO_ON, CONFIRM, ACCEPT = Plain("go_on"), Plain("confirm"), Plain("accept_missing")

@@ -9,14 +9,15 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from companion.deck import Deck
 from companion.game.moves import Cells, FixBoard, Laid, Setup, Spare
 from companion.game.referee import HouseRules
 from companion.game.tiles import as_placed
 from companion.problems import N_, Problem
 from companion.scorekeeper.evidence import WITNESSES
 from companion.scorekeeper.sheet import Pending, Sheet
-from companion.vision import Known, Photo, as_jpeg, decode
+from companion.vision.deck import Deck
+from companion.vision.known import Known
+from companion.vision.photo import Photo, as_jpeg, decode
 
 FULL_SIZE = 4000  # pixels along the longer side; a larger photo is halved until it is under twice this
 MOST_BYTES = 100 * 2**20

@@ -11,7 +11,7 @@ from companion.game.splits import fewest_plays
 from companion.game.tiles import Cell, Tiles, as_placed
 from companion.scorekeeper import corrections, drafts
 from companion.scorekeeper.sheet import Draft, Sheet, among, not_on_offer, tiles_of, without
-from companion.vision import Reading
+from companion.vision.reading import Reading
 
 
 def share(sheet: Sheet, parts: Sequence[Collection[Cell]], entry: Entry | None = None, overrule: bool = False) -> None:

@@ -15,7 +15,7 @@ from companion.game.refusals import check_event
 from companion.game.tiles import HAND, Cell, Placed, Tile, Tiles, as_placed, by_cell
 from companion.problems import N_, NotFound, Problem
 from companion.scorekeeper.countdown import COUNTDOWN, LONGEST_COUNTDOWN, SHORTEST_COUNTDOWN
-from companion.vision import Question, Reading
+from companion.vision.reading import Question, Reading
 
 Device = Annotated[str, Len(0, 40)]
 LAPTOP = "laptop"  # the device that `serve --camera` opens

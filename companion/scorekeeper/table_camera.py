@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 from companion.problems import Unread
 from companion.scorekeeper.watcher import Watcher
-from companion.vision import Aim, Frame, Known, Photo, Reading, Stillness, aim, is_an_opening
+from companion.vision.known import Known
+from companion.vision.live.aim import Aim, aim, is_an_opening
+from companion.vision.live.frames import Frame
+from companion.vision.live.motion import Stillness
+from companion.vision.photo import Photo
+from companion.vision.reading import Reading
 
 AWAY = 5.0  # seconds with no frame, in which a whole turn could be played
 

@@ -9,7 +9,7 @@ from companion.game.tiles import Cell, Tile, as_placed
 from companion.problems import N_, Problem
 from companion.scorekeeper import drafts, sharing
 from companion.scorekeeper.sheet import Draft, Sheet, not_on_offer, tiles_of, without
-from companion.vision import Reading
+from companion.vision.reading import Reading
 
 
 def discard(sheet: Sheet) -> None:

@@ -11,7 +11,8 @@ from companion.scorekeeper.actions import Share
 from companion.scorekeeper.autopilot import Autopilot, Outcome
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import tiles_of, without
-from companion.vision import Frame, Question, Reading
+from companion.vision.live.frames import Frame
+from companion.vision.reading import Question, Reading
 
 
 @dataclass(frozen=True)

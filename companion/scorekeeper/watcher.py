@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from companion.game.tiles import Cell, by_cell
 from companion.scorekeeper.countdown import COUNTDOWN
-from companion.vision import Reading
+from companion.vision.reading import Reading
 
 SETTLE = 0.25  # seconds of stillness before the first look
 BLIND = 2.5  # seconds with no frame, after which anything may have happened

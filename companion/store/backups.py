@@ -11,7 +11,6 @@ from typing import IO, Literal
 
 from pydantic import TypeAdapter
 
-from companion.deck import MOST_DECK_BYTES, Deck
 from companion.problems import N_, Problem
 from companion.store import deck_notes, match_files, people, photos
 from companion.store.database import Database, Id
@@ -23,6 +22,7 @@ from companion.store.match_files import MatchFile, check_version, not_ours, tidi
 from companion.store.merging import merge
 from companion.store.people import PersonNote
 from companion.text import decoded
+from companion.vision.deck import MOST_DECK_BYTES, Deck
 
 FORMAT, VERSION = "facegram-backup", 2
 MOST_BYTES = 100 * 2**30  # unpacked; 5,000 matches with their photos take about 25 GB

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from pydantic import AwareDatetime
 
-from companion.deck import Deck
 from companion.game.moves import Name
 from companion.problems import Problem
 from companion.store import decks
@@ -13,6 +12,7 @@ from companion.store.database import Database, Id, now
 from companion.store.edits import Edited
 from companion.store.history import stored
 from companion.store.import_report import What
+from companion.vision.deck import Deck
 
 
 @dataclass(frozen=True)

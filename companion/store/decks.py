@@ -8,10 +8,11 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 from companion.assets import WEB
-from companion.deck import Deck, blank_deck, open_deck, printed_deck
+from companion.printing.printed import printed_deck
 from companion.problems import N_, CannotStore, NotFound, Problem
 from companion.store.database import Database, new_id, now
 from companion.store.edits import clock
+from companion.vision.deck import Deck, blank_deck, open_deck
 
 SAMPLE, PRINTED = "sample", "printed"
 BUILT_IN: dict[str, tuple[str, Callable[[], Deck]]] = {

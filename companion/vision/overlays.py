@@ -3,8 +3,8 @@
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Legend
 from companion.game.tiles import Tiles, by_cell
+from companion.vision.deck import Legend
 from companion.vision.photo import Photo
 from companion.vision.reading import Corners, Reading
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from companion.deck import PICTURE
 from companion.game.tiles import EVERY_TILE, Tile, as_placed
-from companion.vision import decode
+from companion.vision.deck import PICTURE
+from companion.vision.photo import decode
 from datasets.games import random_game
 from datasets.light import as_jpeg
 from tests.support import kitchen

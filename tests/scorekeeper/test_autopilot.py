@@ -5,7 +5,7 @@ from itertools import chain
 from companion.game.tiles import Tile
 from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.video_autopilot import VideoAutopilot
-from companion.vision import Question
+from companion.vision.reading import Question
 from tests.support.table import Table
 
 MAYBE = Question("presence", ((0, 2),), (Tile(0, 2),))

@@ -5,7 +5,7 @@ import pytest
 from companion.game.tiles import Tile
 from companion.scorekeeper import prompts
 from companion.scorekeeper.actions import Place
-from companion.vision import Question
+from companion.vision.reading import Question
 from tests.support.table import Table
 
 

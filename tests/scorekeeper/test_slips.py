@@ -9,7 +9,7 @@ from companion.game.tiles import Tile
 from companion.problems import Problem, Unread
 from companion.scorekeeper import evidence, offers
 from companion.scorekeeper.actions import Credit, InsertTurn, MakeMove, Place, Plain, Score
-from companion.vision import Question, Reading
+from companion.vision.reading import Question, Reading
 from tests.support.table import Table
 
 SAVE = Plain("save")

@@ -8,10 +8,10 @@ from datetime import date
 
 import pytest
 
-from companion.deck import blank_deck
 from companion.game import moves
 from companion.problems import Problem
 from companion.store import decks, edits, history, match_files, matches, people
+from companion.vision.deck import blank_deck
 from tests.store.devices import Device
 
 NAMES = ["Ana", "Luis", "Eva", "Jose", "José", "Lola"]

@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 
 from companion.assets import WEB
-from companion.deck import open_deck
 from companion.game.referee import judge
 from companion.game.sketch import sketch
 from companion.game.tiles import EVERY_TILE
-from companion.vision import Known, Photo, decode, read_turn, teach
+from companion.vision.decide.turn import read_turn
+from companion.vision.deck import open_deck
+from companion.vision.known import Known
+from companion.vision.photo import Photo, decode
+from companion.vision.teaching.lesson import teach
 from datasets.decks import random_deck
 from datasets.games import Turn
 from datasets.light import as_jpeg

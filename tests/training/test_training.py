@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import torch
 
-from companion.deck import open_deck
 from companion.problems import Problem
 from companion.store.database import Database
 from companion.vision import networks
 from companion.vision.appearance.candidates import reader_for
-from companion.vision.appearance.tuned import with_model
+from companion.vision.deck import open_deck
 from companion.vision.detection import finder as product_finder
+from companion.vision.detection.tuned import with_model
 from companion.vision.geometry.poses import corners_of
 from companion.vision.photo import Photo
 from companion.vision.teaching.mending import quarter_turned

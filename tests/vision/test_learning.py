@@ -5,20 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.deck import Deck, blank_deck, printed_deck
 from companion.game import moves
 from companion.game.sketch import sketch
 from companion.game.tiles import Placed, as_placed, by_cell
+from companion.printing.printed import printed_deck
 from companion.scorekeeper import answers, drafts, evidence
 from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
 from companion.store import decks, matches
-from companion.vision import described, portraits
 from companion.vision.decide.grouping import Ties, grouped, renumbered
+from companion.vision.deck import Deck, blank_deck
 from companion.vision.photo import Photo
 from companion.vision.reading import Question, Reading
+from companion.vision.teaching.portraits import described, portraits
 from datasets.games import random_game
 from datasets.light import Light, as_jpeg
 from tests.support import kitchen

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.deck import blank_deck
 from companion.game import moves
 from companion.game.referee import judge
 from companion.game.sketch import sketch
@@ -17,8 +16,13 @@ from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision import Known, Photo, is_an_opening, read_table, read_turn
 from companion.vision.decide import weights
+from companion.vision.decide.table import read_table
+from companion.vision.decide.turn import read_turn
+from companion.vision.deck import blank_deck
+from companion.vision.known import Known
+from companion.vision.live.aim import is_an_opening
+from companion.vision.photo import Photo
 from datasets import spoiling
 from datasets.camera import Camera
 from datasets.games import Turn

@@ -1,8 +1,9 @@
 import numpy as np
 
-from companion.deck import Deck
-from companion.vision import Photo, teach, with_moods
-from companion.vision.appearance.moods import stood_upright
+from companion.vision.deck import Deck
+from companion.vision.faces.moods import stood_upright, with_moods
+from companion.vision.photo import Photo
+from companion.vision.teaching.lesson import teach
 from datasets.decks import random_deck
 from datasets.photographer import Photographer
 from datasets.surfaces import wood

@@ -1,6 +1,7 @@
 import pytest
 
-from companion.vision import Photo, decode, read_rack
+from companion.vision.decide.rack import read_rack
+from companion.vision.photo import Photo, decode
 from tests.support import kitchen
 from tests.support.commands import answers
 from tests.support.names import COLOURS, MOODS

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.deck import Deck
 from companion.game.tiles import EVERY_TILE, Tile
 from companion.problems import Problem
-from companion.vision import detect
+from companion.vision.deck import Deck
 from companion.vision.photo import Photo
+from companion.vision.sighting import detect
 from companion.vision.teaching.lesson import teach
 from companion.vision.teaching.palette import name_colours
 from datasets.decks import random_deck

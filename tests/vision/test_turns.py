@@ -10,10 +10,10 @@ from companion.game.referee import HouseRules, Rule, judge
 from companion.game.sketch import sketch
 from companion.game.tiles import by_cell
 from companion.problems import Problem
-from companion.vision import detect
 from companion.vision.decide.turn import read_turn
 from companion.vision.known import Known
 from companion.vision.photo import Photo, decode
+from companion.vision.sighting import detect
 from datasets import layouts
 from datasets.light import Light
 from tests.support import kitchen

@@ -111,7 +111,7 @@ def watch(
 @click.option("--language", type=click.Choice(["en", "es"], case_sensitive=False), default="en", show_default=True)
 def print_(out: Path, paper: Literal["a4", "letter"], language: str) -> None:
     """Write a deck to print and cut out, with racks and a rules card."""
-    from companion.deck import pdf
+    from companion.printing.sheets import pdf
     from companion.translations import catalogue
 
     out.write_bytes(pdf(paper, catalogue(language).gettext))

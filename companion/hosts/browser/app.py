@@ -8,12 +8,12 @@ from jinja2 import FileSystemBytecodeCache
 from werkzeug.wrappers import Response
 
 from companion.assets import WEB
-from companion.deck import open_deck
 from companion.pages.app import create_app
 from companion.pages.host import Host
 from companion.pages.language import language
 from companion.store import decks
 from companion.store.database import Database
+from companion.vision.deck import open_deck
 
 COMPILED_TEMPLATES, BUILT_IN_DECKS = WEB / "compiled", WEB / "built-in"
 PRINTING = "decks.print_and_play"

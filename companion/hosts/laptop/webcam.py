@@ -10,7 +10,7 @@ from companion.pages.services import Services
 from companion.problems import Problem
 from companion.scorekeeper.sheet import LAPTOP
 from companion.store import matches
-from companion.vision import Frame, Video
+from companion.vision.live.frames import Frame, Video
 
 RETRY = 1.0  # seconds
 

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter
 from werkzeug.utils import secure_filename
 
-from companion.deck import MOST_DECK_BYTES, Deck, Paper, pdf
 from companion.game.moves import LONGEST_NAME
 from companion.game.tiles import TRAITS, Tile
 from companion.pages.deck_edits import FEWEST_TILES, Edit, count_is_doubtful
@@ -17,22 +16,18 @@ from companion.pages.language import language
 from companion.pages.pictures import Art
 from companion.pages.replies import file_name, in_words, sent, takes_up_to
 from companion.pages.services import Lesson, db, new_deck_name, one_at_a_time, services
+from companion.printing.printed import Paper
 from companion.problems import N_, Problem
 from companion.store import decks, matches
 from companion.store.database import new_id
 from companion.text import clean_name
 from companion.translations import catalogue
-from companion.vision import (
-    MOST_BYTES,
-    MOST_PHOTOS,
-    TooAlike,
-    as_jpeg,
-    decode,
-    mending,
-    portraits,
-    samples_in,
-    sort_samples,
-)
+from companion.vision.deck import MOST_DECK_BYTES, Deck
+from companion.vision.photo import MOST_BYTES, as_jpeg, decode
+from companion.vision.teaching import mending
+from companion.vision.teaching.expressions import TooAlike
+from companion.vision.teaching.lesson import MOST_PHOTOS, samples_in, sort_samples
+from companion.vision.teaching.portraits import portraits
 
 routes = Blueprint("decks", __name__)
 EDIT = TypeAdapter(Edit)
@@ -56,6 +51,8 @@ def print_and_play(paper: Paper) -> Response:
 
 @cache
 def _pdf(paper: Paper, tag: str) -> bytes:
+    from companion.printing.sheets import pdf  # a browser has no Pillow, so its site is built with the PDFs ready
+
     return pdf(paper, catalogue(tag).gettext)
 
 

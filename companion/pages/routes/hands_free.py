@@ -16,7 +16,8 @@ from companion.pages.table_view import TableView
 from companion.problems import N_, NotFound, Outdated, Problem
 from companion.scorekeeper.sheet import LAPTOP, Countdown, Device, Sheet
 from companion.store import matches
-from companion.vision import Frame, as_jpeg
+from companion.vision.live.frames import Frame
+from companion.vision.photo import as_jpeg
 
 routes = Blueprint("hands_free", __name__)
 MOST_FRAME_BYTES = 8 * 2**20

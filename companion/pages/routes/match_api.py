@@ -19,7 +19,7 @@ from companion.scorekeeper.actions import Action, is_remark
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
 from companion.store import decks, matches
-from companion.vision import MOST_BYTES, decode
+from companion.vision.photo import MOST_BYTES, decode
 
 routes = Blueprint("match_api", __name__, url_prefix="/api/matches/<match>")
 

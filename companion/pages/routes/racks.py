@@ -22,7 +22,9 @@ from companion.pages.services import db, one_at_a_time, services
 from companion.pages.table_view import TableView
 from companion.problems import N_, Problem
 from companion.store import matches
-from companion.vision import ADVICE, MOST_BYTES, decode, read_rack
+from companion.vision.decide.rack import read_rack
+from companion.vision.photo import MOST_BYTES, decode
+from companion.vision.quality import ADVICE
 
 routes = Blueprint("racks", __name__)
 routes.add_app_template_global(review, "review_of")

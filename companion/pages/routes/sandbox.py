@@ -6,7 +6,6 @@ from typing import Any
 from flask import Blueprint, Response, jsonify, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.deck import blank_deck
 from companion.game.referee import Verdict, board_faults, judge
 from companion.game.tiles import Cell, Tile, Tiles, by_cell
 from companion.pages.cell_lists import cells_in, spelt, tiles_in, toggling
@@ -19,18 +18,14 @@ from companion.scorekeeper.kept_photos import KeptPhoto, Layout
 from companion.store import decks
 from companion.store.database import new_id
 from companion.store.decks import KeptDeck
-from companion.vision import (
-    MOST_BYTES,
-    Photo,
-    Reading,
-    as_jpeg,
-    board_picture,
-    decode,
-    learned,
-    portraits,
-    read_table,
-    read_table_with_any,
-)
+from companion.vision.board_pictures import board_picture
+from companion.vision.decide.recognising import read_table_with_any
+from companion.vision.decide.table import read_table
+from companion.vision.deck import blank_deck
+from companion.vision.photo import MOST_BYTES, Photo, as_jpeg, decode
+from companion.vision.reading import Reading
+from companion.vision.teaching.learning import learned
+from companion.vision.teaching.portraits import portraits
 
 routes = Blueprint("sandbox", __name__)
 

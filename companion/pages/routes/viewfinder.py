@@ -7,7 +7,9 @@ from companion.pages.guards import opens_with
 from companion.pages.replies import file_name, takes_up_to
 from companion.pages.services import one_at_a_time
 from companion.pages.table_view import TableView
-from companion.vision import Photo, aim, decode, tile_at_middle
+from companion.vision.live.aim import aim
+from companion.vision.photo import Photo, decode
+from companion.vision.sighting import tile_at_middle
 
 routes = Blueprint("viewfinder", __name__)
 MOST_BYTES = 2 * 2**20

@@ -7,19 +7,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.tiles import TRAITS, Tile
 from companion.vision import networks
 from companion.vision.appearance.learning_reader import LearningReader, with_a_specimen
 from companion.vision.appearance.reader import DeckReader, Reader
-from companion.vision.appearance.tuned import TunedReader
+from companion.vision.deck import Deck
 from companion.vision.detection.outlines import CLEAR_OUTLINE, LIKELY, outlines
+from companion.vision.detection.tuned import TunedReader
 from companion.vision.geometry.poses import corners_of, steps_between
 from companion.vision.numerics import expit, logit
 from companion.vision.photo import Photo
 
 STRANGER, MEMBER = 0.55, 0.8  # likeness to the deck: of most things that are not its tiles, and of most that are
-WORTH_NAMING = 0.8  # the chance that a name is right
 COLUMNS = "poses", "tileness", "likeness", "measures"
 
 
@@ -62,14 +61,6 @@ class Candidates:
         return reader.odds(self.likeness, self.measures)[0]
 
 
-@dataclass(frozen=True)
-class Detection:
-    corners: list[list[float]]  # in pixels of the upright original
-    colour: str
-    expression: str
-    confidence: float
-
-
 def examine(photo: Photo, reader: Reader, poses: Array, tileness: Array) -> Candidates:
     return Candidates(poses, tileness, *reader.read(photo, poses))
 
@@ -100,27 +91,3 @@ def likeliest(odds: Array, count: int = 1) -> list[Tile]:
 
 def original_corners(photo: Photo, poses: Array) -> list[list[list[float]]]:
     return list(np.round((corners_of(poses) + 0.5) * photo.scale, 1).tolist())
-
-
-def detect(photo: Photo, deck: Deck) -> list[Detection]:
-    """Every tile of the deck that lies face up in the photo, on the board or not."""
-    photo, reader, seen = find_candidates(photo, deck)
-    seen = seen.tiles()
-    found = []
-    for corners, odds, presence in zip(
-        original_corners(photo, seen.poses), seen.odds(reader), seen.presence, strict=True
-    ):
-        colour, expression = likeliest(odds)[0]
-        names = deck.legend.colours[colour], deck.legend.expressions[expression]
-        found.append(Detection(corners, *names, float(odds.max() * presence)))
-    return found
-
-
-def tile_at_middle(photo: Photo, deck: Deck) -> Tile | None:
-    """The one that a camera points at, if it is clear which."""
-    photo, reader, seen = find_candidates(photo, deck)
-    if not deck.legend.pictured or not len(seen := seen.tiles()):
-        return None
-    steps = steps_between(seen.poses, photo.size[None] / 2)[:, 0]
-    odds = seen.odds(reader)[steps.argmin()]
-    return likeliest(odds)[0] if steps.min() < 1 and odds.max() > WORTH_NAMING else None

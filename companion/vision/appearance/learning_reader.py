@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck, Shape
 from companion.game.tiles import EVERY_TILE, TRAITS
 from companion.vision.appearance.embeddings import angles_for, embed, embed_turned
 from companion.vision.appearance.matcher import matched, same_expression
 from companion.vision.crops import shrunk
+from companion.vision.deck import PICTURE, Deck, Shape
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.detection.squarer import Squared
 from companion.vision.numerics import chances, logit

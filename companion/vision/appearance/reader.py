@@ -6,13 +6,13 @@ from typing import Protocol
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.tiles import TRAITS
 from companion.vision.appearance.colours import Palette
 from companion.vision.appearance.embeddings import angles_for, embed, embed_turned
 from companion.vision.appearance.lookalikes import LOOKALIKE, Lookalikes
 from companion.vision.appearance.swatches import Swatches
 from companion.vision.crops import shrunk, turned
+from companion.vision.deck import Deck
 from companion.vision.networks import shared_out
 from companion.vision.numerics import chances, unit
 from companion.vision.photo import Photo

@@ -3,10 +3,10 @@
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.referee import HouseRules, judge
 from companion.game.tiles import HAND, by_cell
 from companion.vision.appearance.candidates import Candidates, likeliest
+from companion.vision.deck import Deck
 from companion.vision.detection.outlines import CLEAR_OUTLINE, LIKELY
 from companion.vision.geometry.grid import Grid
 from companion.vision.geometry.poses import steps_between

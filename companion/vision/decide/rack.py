@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck
 from companion.game.tiles import COPIES, HAND, Tile
 from companion.vision.appearance.candidates import Candidates, examine, find_candidates, likeliest
 from companion.vision.appearance.reader import Reader
 from companion.vision.decide.cell_map import GLANCES
 from companion.vision.decide.rack_faces import odds_while_learning
+from companion.vision.deck import PICTURE, Deck
 from companion.vision.detection.outlines import CLEAR_OUTLINE, LIKELY
 from companion.vision.detection.squarer import HOPELESS, square
 from companion.vision.geometry.poses import corners_of, moved, rotations, steps_between

@@ -5,11 +5,11 @@ from collections.abc import Collection
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.tiles import TRAITS, Tile
 from companion.vision.appearance.embeddings import angles_for, embed_turned
 from companion.vision.appearance.matcher import matched, same_expression
 from companion.vision.crops import shrunk
+from companion.vision.deck import Deck
 from companion.vision.numerics import chances
 
 # The pairs of one rack share their light and their flaws, so together they say less than their sum.

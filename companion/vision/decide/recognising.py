@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.tiles import HAND, TRAITS
 from companion.vision.appearance.candidates import examine, likeliest, reader_for
 from companion.vision.appearance.embeddings import angles_for, embed, embed_turned
@@ -14,6 +13,7 @@ from companion.vision.appearance.reader import GOOD_FIT
 from companion.vision.crops import shrunk
 from companion.vision.decide.table import read_table
 from companion.vision.decide.turn import read_turn
+from companion.vision.deck import Deck
 from companion.vision.geometry.poses import poses_of
 from companion.vision.known import Known
 from companion.vision.photo import Photo

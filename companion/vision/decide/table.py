@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from companion.deck import Deck
 from companion.game.board import groups, neighbours
 from companion.game.tiles import Cell, Tiles, as_placed
 from companion.vision.appearance.candidates import find_candidates, original_corners
 from companion.vision.decide.cell_map import CellMap, second_look
 from companion.vision.decide.evidence import Evidence
 from companion.vision.decide.naming import Namer
+from companion.vision.deck import Deck
 from companion.vision.geometry.grid import REACH, grids, within
 from companion.vision.geometry.poses import sizes_of
 from companion.vision.known import Known

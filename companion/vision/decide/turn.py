@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from companion.arrays import Array
-from companion.deck import Deck, blank_deck
 from companion.game.referee import judge
 from companion.game.tiles import HAND, Tile, Tiles, by_cell
 from companion.problems import N_, Unread
@@ -13,6 +12,7 @@ from companion.vision.decide.cell_map import second_look
 from companion.vision.decide.evidence import CONTRADICTED, Evidence
 from companion.vision.decide.opening import is_doubtful, openings
 from companion.vision.decide.play import reading_from
+from companion.vision.deck import Deck, blank_deck
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.geometry.align import CLOSE, MOST_RIVALS, Alignments, alignments
 from companion.vision.geometry.grid import Grid, grids

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck, blank_deck
 from companion.game.tiles import EVERY_TILE, TRAITS, Tiles
 from companion.problems import Problem
 from companion.vision.appearance.embeddings import angles_for, embed, embed_turned
-from companion.vision.appearance.moods import stood_upright
 from companion.vision.crops import shrunk, turned
+from companion.vision.deck import PICTURE, Deck, blank_deck
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.detection.squarer import square
+from companion.vision.faces.moods import stood_upright
 from companion.vision.geometry.poses import poses_of
 from companion.vision.photo import Photo
 from companion.vision.reading import Outline

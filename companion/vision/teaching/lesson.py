@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck, Legend
 from companion.game.board import neighbours
 from companion.game.tiles import COPIES, FULL_BOX, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.appearance.embeddings import angles_for
-from companion.vision.appearance.moods import stood_upright
 from companion.vision.appearance.swatches import Swatches
+from companion.vision.deck import PICTURE, Deck, Legend
 from companion.vision.detection.finder import best_of_each
 from companion.vision.detection.outlines import CLEAR_OUTLINE, LIKELY, outlines
 from companion.vision.detection.squarer import Squared, square
+from companion.vision.faces.moods import stood_upright
 from companion.vision.geometry.grid import grids
 from companion.vision.geometry.lattice import as_points
 from companion.vision.geometry.poses import sizes_of

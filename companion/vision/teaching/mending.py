@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import PICTURE, Deck
 from companion.game.tiles import COPIES, EVERY_TILE, TRAITS, Tile
 from companion.problems import N_, Problem
 from companion.vision.appearance.candidates import find_candidates, likeliest
 from companion.vision.appearance.reader import DeckReader
 from companion.vision.appearance.swatches import Swatches
 from companion.vision.crops import turned
+from companion.vision.deck import PICTURE, Deck
 from companion.vision.photo import Photo
 
 

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck, Legend
 from companion.game.tiles import TRAITS
-from companion.vision.appearance.moods import with_moods
+from companion.vision.deck import Deck, Legend
+from companion.vision.faces.moods import with_moods
 from companion.vision.teaching.palette import name_colours
 
 WHITE, MOST_GAIN = 238, 1.8  # what the brightest print is brought to, and how far

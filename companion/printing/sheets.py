@@ -8,9 +8,9 @@ from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
-from companion.deck.artwork import picture
-from companion.deck.printed import Paper
 from companion.game.tiles import COPIES, EVERY_TILE, TRAITS, Tile
+from companion.printing.artwork import picture
+from companion.printing.printed import Paper
 from companion.problems import N_
 
 PAPERS = {"a4": A4, "letter": LETTER}

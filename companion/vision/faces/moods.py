@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import MOODS, Deck, Legend, Mood
 from companion.game.tiles import TRAITS
 from companion.vision import networks
 from companion.vision.crops import each_way, shrunk, turned
+from companion.vision.deck import MOODS, Deck, Legend, Mood
 from companion.vision.numerics import chances
 
 LABELS = (*MOODS, None)  # in the order of the network's outputs, after uprightness and tilt

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from companion.deck.deck import PICTURE, Deck, Legend, Mood
-from companion.deck.printed import EXPRESSIONS, FILE
 from companion.game.tiles import EVERY_TILE, TRAITS, Tile
+from companion.printing.printed import EXPRESSIONS, FILE
+from companion.vision.deck import PICTURE, Deck, Legend, Mood
 
 Point = tuple[float, float]  # the tile runs from -1 to 1, with y down
 INK, PAPER = (34, 30, 38), (255, 255, 255)

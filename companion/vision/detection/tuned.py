@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from companion.arrays import Array
-from companion.deck import Deck
 from companion.game.tiles import TRAITS
 from companion.problems import Problem
 from companion.vision import networks
 from companion.vision.appearance.reader import DeckReader
+from companion.vision.deck import Deck
 from companion.vision.detection.finder import STRIDE
 from companion.vision.numerics import chances
 from companion.vision.photo import Photo

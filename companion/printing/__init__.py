@@ -1,0 +1,1 @@
+"""A deck of our own, for those who have no box: its artwork and its PDF."""

@@ -1,0 +1,1 @@
+"""What is printed on a tile: its colour, its expression and its mood."""
