@@ -2,6 +2,7 @@
 
 import gettext
 import io
+from datetime import UTC, datetime
 from functools import cache
 
 from companion.assets import WEB
@@ -17,9 +18,14 @@ def catalogue(tag: str) -> gettext.NullTranslations:
 
 def compiled(tag: str) -> bytes:
     """In memory, so there is no build step to forget. Only the site carries it ready made."""
-    if not (source := WEB / "translations" / f"{tag}.po").exists():
-        return source.with_suffix(".mo").read_bytes()
-    from babel.messages import mofile, pofile
+    if (ready := FOLDER / f"{tag}.mo").exists():
+        return ready.read_bytes()
+    from babel.messages import Catalog, mofile, pofile
 
-    mofile.write_mo(packed := io.BytesIO(), pofile.read_po(io.BytesIO(source.read_bytes())))
+    whole = Catalog(fuzzy=False, creation_date=datetime(2026, 1, 1, tzinfo=UTC))  # or each build would differ
+    for area in sorted((FOLDER / tag).glob("*.po")):
+        for message in pofile.read_po(io.BytesIO(area.read_bytes())):
+            if message.id:
+                whole[message.id] = message
+    mofile.write_mo(packed := io.BytesIO(), whole)
     return packed.getvalue()

@@ -10,7 +10,7 @@ def test_every_message_is_in_spanish_with_the_same_blanks():
     sources = [(PACKAGE, [("**.py", "python")]), (WEB / "templates", [("**.html", "jinja2")])]
     used = {found[2] for folder, methods in sources for found in extract_from_dir(folder, methods)}
     spanish = {}
-    for path in (WEB / "translations").glob("es*.po"):
+    for path in (WEB / "translations").glob("es/*.po"):
         with path.open("rb") as file:
             spanish |= {message.id: message.string for message in read_po(file) if message.id}
     assert used - spanish.keys() == set(), "missing"
