@@ -12,8 +12,8 @@ import torch
 
 from companion.problems import Problem
 from companion.store.database import Database
-from companion.vision.appearance import tuned
 from companion.vision.deck import Deck, open_deck
+from companion.vision.detection import tuned
 from companion.vision.geometry.poses import steps_between
 from companion.vision.photo import Photo
 from companion.vision.sighting import detect

@@ -3,15 +3,29 @@
 import mimetypes
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 
 from flask import Flask
 
 from companion.assets import WEB
-from companion.pages import guards, language, replies, routes
+from companion.pages import guards, language, replies
 from companion.pages.host import Host
 from companion.pages.services import Services
 from companion.store.database import Database
+
+BLUEPRINTS = (
+    "access",
+    "check",
+    "decks.routes",
+    "document",
+    "history.data",
+    "history.routes",
+    "home.routes",
+    "match.api",
+    "match.hands_free",
+    "match.screens",
+    "match.viewfinder",
+    "racks.routes",
+)
 
 # Windows takes these from its registry, and a browser runs no script that is sent as plain text.
 for _kind, _suffix in (
@@ -30,6 +44,6 @@ def create_app(host: Host, folder: Path | None = None, model: Path | None = None
     app.extensions["services"] = Services(Database(folder), host, model)
     for part in (language, guards, replies):
         part.install(app)
-    for area in iter_modules(routes.__path__, f"{routes.__name__}."):
-        app.register_blueprint(import_module(area.name).routes)
+    for area in BLUEPRINTS:
+        app.register_blueprint(import_module(f"companion.pages.{area}").routes)
     return app

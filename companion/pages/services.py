@@ -9,10 +9,10 @@ from typing import ParamSpec, TypeVar
 from cachetools import TTLCache
 from flask import current_app, request
 
-from companion.pages.camera_feed import CameraFeed
-from companion.pages.games import Games
 from companion.pages.host import Host
 from companion.pages.language import _
+from companion.pages.match.camera_feed import CameraFeed
+from companion.pages.match.games import Games
 from companion.problems import Problem
 from companion.scorekeeper.kept_photos import KeptPhoto
 from companion.store import decks, matches

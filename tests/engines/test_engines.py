@@ -7,7 +7,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.support.ui import WebDriverWait
 
 from benchmarks.site.hosting import StaticHost
-from companion.pages.sample import PHOTOS
+from companion.pages.home.sample import PHOTOS
 from tests.support.engines import ENGINES, browser
 
 # Selenium cannot work a file picker, so the photo is put where the picker would put it.

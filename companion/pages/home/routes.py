@@ -18,12 +18,12 @@ from companion.assets import MODELS, PACKAGE, WEB
 from companion.game import moves
 from companion.game.tiles import FULL_BOX
 from companion.pages.guards import opens_with
-from companion.pages.last_table import LastTable, last_table
+from companion.pages.home.last_table import LastTable, last_table
+from companion.pages.home.rule_examples import examples
+from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art
 from companion.pages.replies import once, sent
-from companion.pages.rule_examples import examples
 from companion.pages.services import LEARN, db, new_deck_name
-from companion.pages.table_view import TableView
 from companion.problems import N_, Problem
 from companion.store import decks, history, keys, matches, people
 from companion.store.history import YEARS

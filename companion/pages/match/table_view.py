@@ -13,7 +13,7 @@ from companion.game.referee import Verdict, judge
 from companion.game.results import results
 from companion.game.tiles import Cell, Tiles, by_cell
 from companion.pages import words
-from companion.pages.camera_feed import CameraFeed
+from companion.pages.match.camera_feed import CameraFeed
 from companion.pages.pictures import Art, BoardPicture, Link, PhotoPicture
 from companion.pages.services import db, services
 from companion.scorekeeper import offers

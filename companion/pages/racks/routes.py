@@ -11,15 +11,15 @@ from companion.game.outlook import dead_lines, unseen_tiles
 from companion.game.review import review
 from companion.game.starter import most_alike
 from companion.game.tiles import EVERY_TILE, Tile
-from companion.pages import starts
 from companion.pages.guards import opens_with
-from companion.pages.held_rack import HeldRack, Purpose, Step, Tap
 from companion.pages.language import language
+from companion.pages.match.table_view import TableView
 from companion.pages.pictures import BoardPicture
-from companion.pages.rack_view import RackView, has_begun, open_to_challenge
+from companion.pages.racks import starts
+from companion.pages.racks.held_rack import HeldRack, Purpose, Step, Tap
+from companion.pages.racks.panel import RackView, has_begun, open_to_challenge
 from companion.pages.replies import sent, takes_up_to
 from companion.pages.services import db, one_at_a_time, services
-from companion.pages.table_view import TableView
 from companion.problems import N_, Problem
 from companion.store import matches
 from companion.vision.decide.rack import read_rack

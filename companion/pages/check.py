@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from companion.game.referee import Verdict, board_faults, judge
 from companion.game.tiles import Cell, Tile, Tiles, by_cell
-from companion.pages.cell_lists import cells_in, spelt, tiles_in, toggling
+from companion.pages.home.rule_examples import examples
+from companion.pages.match.cell_lists import cells_in, spelt, tiles_in, toggling
 from companion.pages.pictures import Art, BoardPicture, PhotoPicture
 from companion.pages.replies import file_name, here, takes_up_to
-from companion.pages.rule_examples import examples
 from companion.pages.services import Check, db, one_at_a_time, services
 from companion.problems import N_, NotFound, Problem
 from companion.scorekeeper.kept_photos import KeptPhoto, Layout

@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from companion.pages.guards import give_key, opens_with
 from companion.pages.language import _
+from companion.pages.match.table_view import TableView
 from companion.pages.pictures import qr_code
 from companion.pages.replies import failure
 from companion.pages.services import db, host
-from companion.pages.table_view import TableView
 from companion.problems import N_, NotFound
 from companion.store import keys, matches
 

@@ -9,11 +9,11 @@ from flask import Blueprint, Response, abort, g, jsonify, request
 from pydantic import TypeAdapter
 
 from companion.game.tiles import as_placed
-from companion.pages import sample
 from companion.pages.guards import opens_with
+from companion.pages.home import sample
+from companion.pages.match.table_view import TableView
 from companion.pages.replies import file_name, request_id, sent, takes_up_to, time_taken
 from companion.pages.services import LEARN, Original, db, new_deck_name, one_at_a_time, services
-from companion.pages.table_view import TableView
 from companion.problems import N_, Problem
 from companion.scorekeeper.actions import Action, is_remark
 from companion.scorekeeper.keeper import Scorekeeper

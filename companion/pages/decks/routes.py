@@ -10,7 +10,7 @@ from werkzeug.utils import secure_filename
 
 from companion.game.moves import LONGEST_NAME
 from companion.game.tiles import TRAITS, Tile
-from companion.pages.deck_edits import FEWEST_TILES, Edit, count_is_doubtful
+from companion.pages.decks.edits import FEWEST_TILES, Edit, count_is_doubtful
 from companion.pages.guards import opens_with
 from companion.pages.language import language
 from companion.pages.pictures import Art

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from companion.game.match import Entry, Match
 from companion.pages import words
 from companion.pages.language import _
-from companion.pages.table_view import TableView
+from companion.pages.match.table_view import TableView
 from companion.store.ratings import FIRST_RATING
 from companion.store.statistics import Career
 

@@ -8,11 +8,11 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter
 
 from companion.game.moves import Name
-from companion.pages import summaries
 from companion.pages.guards import opens_with
+from companion.pages.history import summaries
+from companion.pages.match.table_view import TableView
 from companion.pages.replies import in_words, sent
 from companion.pages.services import db
-from companion.pages.table_view import TableView
 from companion.problems import N_, Problem
 from companion.store import history, people, statistics
 

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, g, make_response, render_template, request, send_file
 
-from companion.pages import cell_lists, summaries
 from companion.pages.guards import opens_with
+from companion.pages.history import summaries
+from companion.pages.history.paper_sheet import PaperSheet
+from companion.pages.home.sample import next_photo
 from companion.pages.language import language
-from companion.pages.paper_sheet import PaperSheet
+from companion.pages.match import cell_lists
+from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art
-from companion.pages.sample import next_photo
 from companion.pages.services import db, one_at_a_time, services
-from companion.pages.table_view import TableView
 from companion.problems import N_, NotFound
 from companion.scorekeeper import offers
 from companion.scorekeeper.corrections import laid_by

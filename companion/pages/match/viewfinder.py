@@ -4,9 +4,9 @@ from flask import Blueprint, Response, jsonify, request
 
 from companion.pages import words
 from companion.pages.guards import opens_with
+from companion.pages.match.table_view import TableView
 from companion.pages.replies import file_name, takes_up_to
 from companion.pages.services import one_at_a_time
-from companion.pages.table_view import TableView
 from companion.vision.live.aim import aim
 from companion.vision.photo import Photo, decode
 from companion.vision.sighting import tile_at_middle

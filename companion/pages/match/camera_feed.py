@@ -3,8 +3,8 @@
 import time
 from dataclasses import replace
 
-from companion.pages.games import Games
 from companion.pages.host import Host
+from companion.pages.match.games import Games
 from companion.problems import Outdated
 from companion.scorekeeper.table_camera import AWAY, TableCamera
 from companion.scorekeeper.watcher import Phase

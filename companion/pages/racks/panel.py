@@ -10,9 +10,9 @@ from companion.game.match import Entry, Match
 from companion.game.referee import Verdict, judge
 from companion.game.search import LegalPlay, best_play
 from companion.game.tiles import COPIES, TRAITS, Cell, Tile, by_cell
-from companion.pages.held_rack import HINTS, HeldRack, HeldTile
+from companion.pages.match.table_view import TableView
 from companion.pages.pictures import BoardPicture
-from companion.pages.table_view import TableView
+from companion.pages.racks.held_rack import HINTS, HeldRack, HeldTile
 from companion.problems import N_, Outdated, Problem
 
 

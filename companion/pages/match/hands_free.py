@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 from companion.backends import imaging
 from companion.pages import words
 from companion.pages.guards import opens_with
+from companion.pages.match.table_view import TableView
 from companion.pages.replies import sent, takes_up_to, time_taken
 from companion.pages.services import db, host, services
-from companion.pages.table_view import TableView
 from companion.problems import N_, NotFound, Outdated, Problem
 from companion.scorekeeper.sheet import LAPTOP, Countdown, Device, Sheet
 from companion.store import matches

@@ -1,0 +1,1 @@
+"""Teaching, reviewing and keeping decks."""

@@ -1,0 +1,1 @@
+"""The first screen, setting up a game, and the rules."""

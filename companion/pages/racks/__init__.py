@@ -1,0 +1,1 @@
+"""A player's own tiles: hints, challenges and who starts."""

@@ -1,1 +1,0 @@
-"""A blueprint for each area of the page."""
