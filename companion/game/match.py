@@ -80,7 +80,8 @@ class Match:
         for name in self.seats:
             self._draw(name)
         for entry, move in played:
-            self.apply(move, entry)
+            if not isinstance(move, moves.Mark):
+                self.apply(move, entry)
 
     @property
     def starter(self) -> str | None:

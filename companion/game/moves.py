@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval, Len
 
-from companion.game.referee import RULEBOOK, HouseRules
+from companion.game.referee import RULEBOOK, Fault, HouseRules
 from companion.game.tiles import FULL_BOX, HAND, Coordinate, Placed, Tiles
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
@@ -40,6 +40,7 @@ class Play:
     photo: str | None = None
     points: TurnPoints | None = None  # the table's own figure, in place of the referee's
     player: Name | None = None
+    guessed: bool = False  # its place among the turns of its photo, until the table confirms it
     kind: Literal["play"] = "play"
 
 
@@ -130,6 +131,8 @@ class Dispute:
     note: Note = ""
     tiles: Laid = ()
     photo: str | None = None
+    faults: Annotated[tuple[Fault, ...], Len(0, 4 * FULL_BOX)] = ()  # as they were told
+    unnamed: bool = False  # the deck was being learned, so the tiles' names meant nothing lasting
     kind: Literal["dispute"] = "dispute"
 
 
@@ -155,9 +158,34 @@ class End:
     kind: Literal["end"] = "end"
 
 
-Remark = Dispute | AllowHints | Hint  # these change no score
+@dataclass(frozen=True)
+class Look:
+    """What one photo left for later ones to settle. A photo that leaves nothing has no look."""
+
+    guessed: Cells = ()  # tiles that were in doubt, and that nobody confirmed
+    settled: Cells = ()  # earlier guesses that this photo showed clearly
+    contradicted: Cells = ()  # old tiles that it read otherwise
+    doubted: Cells = ()  # its turn may or may not have filled these
+    cut_off: Cells = ()  # its turn may go on into these, past the photo's edge
+    empty: Laid = ()  # things that look like these tiles, and that a player said are none
+    hidden: Laid = ()  # the play in whose place its turn was scored
+    missed: Literal["unread", "unsure"] | None = None  # it scored nothing, though a turn may have been played
+    taken: float | None = None  # given with `missed`
+    kind: Literal["look"] = "look"
+
+
+@dataclass(frozen=True)
+class Vouch:
+    """A player has looked at these cells. That holds until another tile is laid there."""
+
+    cells: Cells
+    kind: Literal["vouch"] = "vouch"
+
+
+Mark = Look | Vouch  # these are about the table, and make no line on the score sheet
+Remark = Dispute | AllowHints | Hint | Look  # these change no score
 TurnMove = Play | TypedPoints | Swap | Pass  # `player` credits one to someone other than whoever is next
-Move = TurnMove | FixBoard | Spare | Adjust | GiveTurn | Reseat | ChangeRules | Recount | End | Remark
+Move = TurnMove | FixBoard | Spare | Adjust | GiveTurn | Reseat | ChangeRules | Recount | End | Vouch | Remark
 
 
 def renamed(move: Move, names: Tiles) -> Move:
