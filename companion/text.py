@@ -3,14 +3,18 @@
 import json
 import unicodedata
 
+from companion.problems import N_, Problem
+
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"))
 
 
-def decoded(data: bytes) -> str:
-    """JSON in UTF-8 or UTF-16, with or without a byte-order mark, or else what Windows saves as ANSI."""
-    from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no text
-
-    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""
+def decoded(data: bytes, name: str) -> str:
+    """JSON's text, which is Unicode: UTF-8 or UTF-16, with or without a byte-order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        message = N_("%(name)s is not Unicode text, from byte %(place)s on. Save it as UTF-8, or export it again.")
+        raise Problem(message, name=name, place=error.start + 1) from None
 
 
 def clean_name(typed: str) -> str:

@@ -86,7 +86,7 @@ def test_read_gives_an_unmirrored_board_and_the_loose_tiles(tmp_path):
         (json.dumps(CASE) + "\r").encode("utf-16"),
         json.dumps([CASE], indent=2).encode(),
         '{"board": [[0, 0, "red.", "happy"]], "play": [[0, 1, "ｒｅｄ", "sad"]]}'.encode(),
-        '{"Board": [[0, 0, "Café", "happy"]], "PLAY ": [["0", 1.0, " café ", "sad"]]}'.encode("cp1252"),
+        '{"Board": [[0, 0, "Café", "happy"]], "PLAY ": [["0", 1.0, " café ", "sad"]]}'.encode(),
     ],
 )
 def test_judge_reads_plays_however_they_were_saved(tmp_path, text):

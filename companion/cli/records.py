@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from companion.problems import Problem
-from companion.store import backups, damage, history, match_files, people, spreadsheets, upkeep
+from companion.store import backups, damage, history, match_files, people, photos, spreadsheets, upkeep
 from companion.store.damage import Damage
 from companion.store.database import FILE, DamagedDatabase, Database, usual_folder
 from companion.text import folded
@@ -33,10 +33,12 @@ def list_history(
     found = {
         s.id: s for person in alike or [""] for s in history.listed(db, history.Wanted(person or None, *days), most=-1)
     }
+    undecided = history.undecided(db)
     for summary in sorted(found.values(), key=lambda summary: (summary.started, summary.id), reverse=True):
         day = datetime.fromisoformat(summary.started).astimezone().strftime("%Y-%m-%d %H:%M")
         totals = ", ".join(f"{each.name} {each.total}{' (won)' * each.won}" for each in summary.players)
         state = {None: "  [unfinished]", "abandoned": "  [abandoned]"}.get(summary.ending, "")
+        state += "  [has another version]" * (summary.id in undecided)
         click.echo(json.dumps(asdict(summary)) if as_json else f"{summary.id}  {day}  {totals}{state}")
     if not found and not as_json:
         click.echo("No games.")
@@ -54,21 +56,21 @@ def export(data: Path | None, out: Path, match: str | None, csv: str | None, sep
                 file.write(spreadsheets.spreadsheet(db, csv, separator, match))
             elif match:
                 file.write(match_files.export_match(db, match))
-            elif damaged := backups.write_backup(db, file):
-                click.echo(
-                    f"facegram: damaged, so not saved whole: {', '.join(damaged)}. Run `facegram check`.", err=True
-                )
+            else:
+                file.writelines(backups.backup_pieces(db))
+                if damaged := ", ".join(backups.damaged(db)):
+                    click.echo(f"facegram: damaged, so not saved whole: {damaged}. Run `facegram check`.", err=True)
         partial.replace(out)
     finally:
         partial.unlink(missing_ok=True)
     click.echo(f"Wrote {out}")
 
 
-def import_files(data: Path | None, paths: Sequence[Path], as_json: bool) -> None:
+def import_files(data: Path | None, paths: Sequence[Path], restore: bool, as_json: bool) -> None:
     db = Database(data)
     for path in paths:
         with path.open("rb") as source:
-            report = backups.import_file(db, source, str(path))
+            report = backups.import_file(db, source, str(path), restore)
         if as_json:
             click.echo(json.dumps({"file": path.name, **report.as_json()}))
             continue
@@ -77,6 +79,8 @@ def import_files(data: Path | None, paths: Sequence[Path], as_json: bool) -> Non
         for heading, details in (("Changed", report.changed), ("Left", report.left)):
             for detail in details:
                 click.echo(f"  {heading}: {detail.message % asdict(detail)}")
+        if report.can_restore:
+            click.echo("  To bring back what was deleted, import it again with --restore.")
 
 
 def check(data: Path | None, mend: bool, as_json: bool) -> bool:
@@ -84,7 +88,8 @@ def check(data: Path | None, mend: bool, as_json: bool) -> bool:
     if not ((folder := (data or usual_folder()).resolve()) / FILE).is_file():
         raise Problem("%(folder)s holds no games. Name the data folder with --data.", folder=folder)
     try:
-        found = damage.find(db := Database(folder))
+        photos.settle_doubts(db := Database(folder))
+        found = damage.find(db)
     except DamagedDatabase as error:
         found = [Damage("database", "", str(error.__cause__))]
     if mend and found and found[0].kind != "database":
@@ -117,9 +122,9 @@ def _recovery(kinds: Collection[str], folder: Path, tried_copies: bool) -> Itera
     if kinds:
         yield "Run `facegram import` on a backup from before the damage. It mends games, decks and photos."
     if "totals" in kinds:
-        yield "A game with the wrong totals then shows twice. Move the wrong one to the bin."
+        yield "A game with the wrong totals then has two versions. Choose the right one on its page in History."
     if "game" in kinds:
         yield (
             "With no such backup, keep the turns before the damage: save a backup now, move the game to the bin,"
-            " empty the bin, and import that backup."
+            " empty the bin, and import that backup with --restore."
         )

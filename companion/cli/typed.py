@@ -131,4 +131,4 @@ def _text_of(file: str) -> str:
         data = stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise Problem("%(file)s is larger than 64 MB. Split it.", file=file)
-    return decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+    return decoded(data, file).replace("\r\n", "\n").replace("\r", "\n")

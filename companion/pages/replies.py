@@ -23,6 +23,7 @@ from companion.text import clean_name, decoded
 from companion.vision.decide.turn import OtherTiles
 
 MOST_JSON = 64 * 2**10
+BODY_LOST = "facegram.body_lost"  # in a request's environment: its host had nowhere to put the body
 STATUS = {Refused: 403, NotFound: 404, Outdated: 409, CannotStore: 507}
 HTTP_MESSAGES = {
     401: N_("Scan the QR code on the laptop or on a player's phone, or type its code."),
@@ -98,6 +99,8 @@ def takes_up_to(most_bytes: int) -> Callable[[View], View]:
 
 
 def _limit_body() -> None:
+    if request.environ.get(BODY_LOST):
+        raise CannotStore(N_("This computer has no room for the upload. Free some space on its disk and try again."))
     view = current_app.view_functions.get(request.endpoint or "")
     request.max_content_length = getattr(view, "most_bytes", MOST_JSON)
 
@@ -106,7 +109,7 @@ def sent(form: TypeAdapter[T]) -> T:
     """The request's JSON, checked."""
     try:
         # Through JSON's own parser again, which refuses half a surrogate pair.
-        return form.validate_json(json.dumps(json.loads(decoded(request.get_data()))))
+        return form.validate_json(json.dumps(json.loads(decoded(request.get_data(), _("The request")))))
     except ValidationError as error:
         known = [VALUE_MESSAGES[part] for each in error.errors() for part in each["loc"] if part in VALUE_MESSAGES]
         raise Problem(

@@ -1,30 +1,36 @@
 """Everything in one ZIP file, and importing it or a single match."""
 
 import base64
+import io
 import json
 import zipfile
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import IO, Literal
+from pathlib import PurePath
+from typing import IO, Any, Literal
 
 from pydantic import TypeAdapter
 
-from companion.problems import N_, Problem
-from companion.store import deck_notes, match_files, people, photos
+from companion.game.moves import LONGEST_NAME
+from companion.problems import N_, NotFound, Problem
+from companion.store import bin_marks, deck_notes, decks, match_files, matches, people, photos
+from companion.store.bin_marks import Marks
 from companion.store.database import Database, Id
 from companion.store.deck_notes import DeckNote
-from companion.store.edits import undated
+from companion.store.edits import Edited, undated
 from companion.store.history import YEARS
 from companion.store.import_report import Report
 from companion.store.match_files import MatchFile, check_version, not_ours, tidied, too_large
 from companion.store.merging import merge
 from companion.store.people import PersonNote
-from companion.text import decoded
+from companion.text import clean_name, decoded
 from companion.vision.deck import MOST_DECK_BYTES, Deck
 
-FORMAT, VERSION = "facegram-backup", 2
+FORMAT, VERSION = "facegram-backup", 3
 MOST_BYTES = 100 * 2**30  # unpacked; 5,000 matches with their photos take about 25 GB
 MOST_PHOTO_BYTES = 2 * 2**20
 MOST_SWELLING = 200  # unpacked size over packed size; ours are under 20
@@ -33,41 +39,85 @@ MOST_SWELLING = 200  # unpacked size over packed size; ours are under 20
 @dataclass(frozen=True)
 class Contents:
     format: Literal["facegram-backup"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     decks: tuple[DeckNote, ...]
     matches: tuple[Id, ...]
     people: tuple[PersonNote, ...] = ()
     device: Id | None = None
     damaged: tuple[Id, ...] = ()  # matches and decks that are not in it whole
+    deleted_games: dict[Id, Marks] = field(default_factory=dict)
+    deleted_decks: dict[Id, Edited] = field(default_factory=dict)
 
 
 _CONTENTS = TypeAdapter(Contents)
 
 
-def write_backup(db: Database, out: IO[bytes]) -> list[str]:
-    """Gives the ids of what is damaged. Keys are left out, so a backup opens nothing on the device that made it."""
-    notes, played, damaged = [], [], []
-    with db.reading(), zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+class _Outlet(io.RawIOBase):
+    """Where a ZIP file is written, to be passed on piece by piece."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self._pieces.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def damaged(db: Database) -> list[str]:
+    """The ids of the decks and games that a backup would not hold whole."""
+    with db.reading():
+        spoilt = [deck for (deck,) in db.run("SELECT id FROM decks") if not deck_notes.is_whole(db, deck)]
+        return spoilt + [match for match in _games(db) if not match_files.stored_log(db, match).is_whole]
+
+
+def _games(db: Database) -> list[str]:
+    return [match for (match,) in db.run("SELECT id FROM matches WHERE NOT sample ORDER BY started, id")]
+
+
+def backup_pieces(db: Database) -> Iterator[bytes]:
+    """A game at a time, each as it is at one moment. Keys are left out, so a backup opens nothing on its device."""
+    outlet, notes, played, spoilt = _Outlet(), dict[str, DeckNote](), list[str](), list[str]()
+
+    def add_deck(deck: str | None) -> None:
+        if not deck or deck in notes or deck in spoilt or not decks.exists(db, deck):
+            return
+        if is_whole := deck_notes.is_whole(db, deck):
+            notes[deck] = deck_notes.note(db, deck)
+        else:
+            spoilt.append(deck)
+        archive.writestr(f"{'decks' if is_whole else 'damaged'}/{deck}.deck", deck_notes.file(db, deck))
+
+    def add_game(match: str) -> None:
+        if not (log := match_files.stored_log(db, match)).is_whole:
+            spoilt.append(match)
+            archive.writestr(f"damaged/{match}.txt", _as_stored(db, match))
+        if log.setup:
+            played.append(match)
+            archive.writestr(f"matches/{match}.json", match_files.as_json(match_files.stored_file(db, match, log)))
+        add_deck(matches.deck_of(db, match))
+        for (photo,) in db.run("SELECT id FROM photos WHERE match = ?", match):
+            with suppress(FileNotFoundError):
+                archive.write(photos.path(db, match, photo), f"photos/{match}/{photo}.jpg", zipfile.ZIP_STORED)
+
+    with zipfile.ZipFile(outlet, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for match in _games(db):
+            with db.reading(), db.explained(), suppress(NotFound):  # deleted meanwhile
+                add_game(match)
+            yield outlet.take()
         for (deck,) in db.run("SELECT id FROM decks ORDER BY used"):
-            if is_whole := deck_notes.is_whole(db, deck):
-                notes.append(deck_notes.note(db, deck))
-            else:
-                damaged.append(deck)
-            archive.writestr(f"{'decks' if is_whole else 'damaged'}/{deck}.deck", deck_notes.file(db, deck))
-        for (match,) in db.run("SELECT id FROM matches WHERE NOT sample ORDER BY started, id"):
-            if not (log := match_files.stored_log(db, match)).is_whole:
-                damaged.append(match)
-                archive.writestr(f"damaged/{match}.txt", _as_stored(db, match))
-            if log.setup:
-                played.append(match)
-                archive.writestr(f"matches/{match}.json", match_files.as_json(match_files.stored_file(db, match, log)))
-            for (photo,) in db.run("SELECT id FROM photos WHERE match = ?", match):
-                if (path := photos.path(db, match, photo)).is_file():
-                    archive.write(path, f"photos/{match}/{photo}.jpg", zipfile.ZIP_STORED)
-        known = tuple(people.notes(db))
-        contents = Contents("facegram-backup", 2, tuple(notes), tuple(played), known, db.device, tuple(damaged))
+            with db.reading():
+                add_deck(deck)
+            yield outlet.take()
+        contents = Contents(
+            "facegram-backup", 3, tuple(notes.values()), tuple(played), tuple(people.notes(db)), db.device,
+            tuple(spoilt), bin_marks.of_deleted_games(db), dict(map(tuple, db.run("SELECT id, at FROM deleted_decks"))),
+        )  # fmt: skip
         archive.writestr("backup.json", _CONTENTS.dump_json(contents))
-    return damaged
+    yield outlet.take()
 
 
 def _as_stored(db: Database, match: str) -> bytes:
@@ -77,23 +127,35 @@ def _as_stored(db: Database, match: str) -> bytes:
     return b"\n".join(row[0] for row in setup + events)
 
 
-def import_file(db: Database, source: IO[bytes], name: str) -> Report:
-    """A backup or a match's JSON, told apart by their bytes."""
+def import_file(db: Database, source: IO[bytes], name: str, restore: bool = False) -> Report:
+    """A backup, a deck or a match's JSON, told apart by their bytes. With `restore`, what was deleted comes back."""
     start = source.read(4)
     source.seek(0)
     if not start:
         raise Problem(N_("%(name)s is empty. Export it again."), name=name)
     try:
         if not start.startswith(b"PK"):
-            return _import_match(db, match_files.read_match(source.read(match_files.MOST_BYTES + 1), name), name)
+            file = match_files.read_match(source.read(match_files.MOST_BYTES + 1), name)
+            return _import_match(db, file, name, restore)
         with zipfile.ZipFile(source) as archive:
-            return _Backup(archive, name).merge_into(db)
+            if "deck.json" not in archive.NameToInfo:
+                return _Backup(archive, name).merge_into(db, restore)
+        source.seek(0)
+        return _import_deck(db, Deck.from_bytes(source.read(MOST_DECK_BYTES + 1), name), name)
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError, RuntimeError, EOFError):
         raise not_ours(name) from None
 
 
-def _import_match(db: Database, file: MatchFile, name: str) -> Report:
+def _import_deck(db: Database, deck: Deck, name: str) -> Report:
     with merge(db) as merging:
+        before = decks.count(db)
+        kept = decks.load(db, decks.add(db, deck, clean_name(PurePath(name).stem)[:LONGEST_NAME] or "FACEGRAM"))
+        merging.report.note("deck_added" if decks.count(db) > before else "deck_known", kept.id, kept.name)
+    return merging.report
+
+
+def _import_match(db: Database, file: MatchFile, name: str, restore: bool) -> Report:
+    with merge(db, restore=restore) as merging:
         if file.deck and file.deck.file:
             deck = Deck.from_bytes(data := base64.b64decode(file.deck.file), name)
             merging.add_deck(deck_notes.from_version_1(file.deck, deck, 0) if file.version == 1 else file.deck, data)
@@ -110,7 +172,7 @@ class _Backup:
         packed = sum(member.compress_size for member in archive.infolist())
         if unpacked > (limit := min(MOST_BYTES, MOST_SWELLING * packed + 2**20)):
             raise too_large(name, limit)
-        raw = tidied(json.loads(decoded(self._read("backup.json", match_files.MOST_BYTES))))
+        raw = tidied(json.loads(decoded(self._read("backup.json", match_files.MOST_BYTES), name)))
         check_version(raw, VERSION, name)
         self._contents = _CONTENTS.validate_python(raw)
         year, month, day, hour, minute, second = archive.getinfo("backup.json").date_time
@@ -118,7 +180,7 @@ class _Backup:
             undated(datetime(year, month, day, hour, minute, second)) if month and day and year in YEARS else 0
         )
 
-    def merge_into(self, db: Database) -> Report:
+    def merge_into(self, db: Database, restore: bool) -> Report:
         # All of it is read first, so that a damaged backup is refused without holding up any game.
         notes = [self._checked(note) for note in self._contents.decks]
         games = defaultdict(list)
@@ -127,12 +189,17 @@ class _Backup:
             games[file.origin or file.id].append(match)
             for photo in file.photos:
                 self._jpeg(file.id, photo)
-        with merge(db, self._jpeg) as merging:
+        with merge(db, self._jpeg, restore) as merging:
+            for deck, at in self._contents.deleted_decks.items():
+                merging.delete_deck(deck, at)
             for note in notes:
                 merging.add_deck(note, self._deck_file(note), own_backup=self._contents.device in (None, db.device))
             merging.add_people(self._contents.people)
             for copies in games.values():
                 merging.add_game(list(map(self._match, copies)), not set(copies).isdisjoint(self._contents.damaged))
+            for game, marks in self._contents.deleted_games.items():
+                merging.delete_game(game, marks)
+        db.shorten_log()
         return merging.report
 
     def _read(self, member: str, most_bytes: int) -> bytes:

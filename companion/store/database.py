@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -63,6 +63,7 @@ class Database:
     def _connect(self, locking: str) -> sqlite3.Connection:
         connection = sqlite3.connect(self.folder / FILE, PATIENCE, isolation_level=None, check_same_thread=False)
         connection.row_factory = sqlite3.Row
+        connection.create_function("casefold", 1, str.casefold, deterministic=True)
         try:
             connection.executescript(
                 f"PRAGMA locking_mode = {locking}; PRAGMA foreign_keys = ON;"
@@ -188,10 +189,25 @@ class Database:
             )
             raise CannotStore(message, folder=self.folder)
         self.run("PRAGMA journal_mode = WAL")
-        if 0 < version < len(MIGRATIONS):
+        if version == len(MIGRATIONS):
+            return
+        if version:
             self.copy_to(self.folder / f"facegram.v{version}.sqlite")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            try:
-                self._connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
-            finally:
-                self._connection.rollback()
+        try:
+            self._connection.executescript(f"BEGIN IMMEDIATE; {';'.join(MIGRATIONS[version:])}")
+            if 0 < version < 3:
+                from companion.store.upgrades import to_version_3  # it needs the rest of the store
+
+                to_version_3(self)
+            self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            self.run("COMMIT")
+        finally:
+            self._connection.rollback()
+        with suppress(CannotStore):  # the room that the step freed is only a bonus
+            self.run("VACUUM")
+            self.shorten_log()
+
+    def shorten_log(self) -> None:
+        """After a large change. A browser holds the write-ahead log in memory."""
+        with suppress(CannotStore):
+            self.run("PRAGMA wal_checkpoint(TRUNCATE)")

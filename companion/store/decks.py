@@ -4,13 +4,19 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cache, lru_cache
 
+from pydantic import TypeAdapter, ValidationError
+
 from companion.assets import WEB
+from companion.game.moves import LONGEST_NAME
 from companion.printing.printed import printed_deck
 from companion.problems import N_, CannotStore, NotFound, Problem
+from companion.store import deck_fields
+from companion.store.bin_marks import Bin as Bin
 from companion.store.database import Database, new_id, now
+from companion.store.deck_fields import Fields
+from companion.store.drawn_tiles import DRAWN
 from companion.store.edits import clock
 from companion.vision.deck import Deck, blank_deck, open_deck
 
@@ -20,12 +26,7 @@ BUILT_IN: dict[str, tuple[str, Callable[[], Deck]]] = {
     PRINTED: (N_("Printed tiles"), printed_deck),
 }
 DECKS_UNPACKED = 128  # of 1 MB each: one for every table of a full café, and the house's own
-
-
-class Bin(IntEnum):
-    OUT = 0
-    IN = 1
-    EMPTIED = 2  # kept only for the pictures of past games
+FIELDS = TypeAdapter[Fields](Fields)
 
 
 @dataclass(frozen=True)
@@ -63,17 +64,35 @@ def add(db: Database, deck: Deck, name: str, deck_id: str | None = None) -> str:
             new_id() if exists(db, named := f"{revision_of(deck.pictures.tobytes()):012x}") else named
         )
         sql = "INSERT INTO decks (id, name, used, file, revision, binned_at) VALUES (?, ?, ?, ?, ?, ?)"
-        db.run(sql, deck_id, name, now(), file, revision_of(file), clock())
+        db.run(sql, deck_id, name, now(), file, revision_of(file), max(clock(), deleted_at(db, deck_id) + 1))
     return deck_id
 
 
 def _kept_as(db: Database, deck: Deck) -> str | None:
-    """By content, since a deck's file differs from one version to the next, and an old deck gains moods."""
-    legend = replace(deck.legend, moods=None)
+    """By its pictures, since a file differs from one version to the next, and names may have been edited since."""
     for kept in (kept for place in Bin for kept in listed(db, place)):
-        if replace(kept.deck.legend, moods=None) == legend and (kept.deck.pictures == deck.pictures).all():
+        is_alike = kept.deck.legend.learning == deck.legend.learning and (kept.deck.pictures == deck.pictures).all()
+        if is_alike and deck_fields.edits_explain(fields_of(db, kept.id), deck.legend):
             return kept.id
     return None
+
+
+def stored_fields(db: Database, deck_id: str) -> Fields | None:
+    """None until its first edit or merge in version 3."""
+    with suppress(ValidationError):
+        return FIELDS.validate_json(db.run("SELECT CAST(fields AS BLOB) FROM decks WHERE id = ?", deck_id)[0][0] or "")
+    return None
+
+
+def fields_of(db: Database, deck_id: str) -> Fields:
+    changed_at = db.run("SELECT changed_at FROM decks WHERE id = ?", deck_id)[0][0]
+    return stored_fields(db, deck_id) or deck_fields.dated(load(db, deck_id).deck.legend, changed_at)
+
+
+def deleted_at(db: Database, deck_id: str) -> int:
+    """When it went to the bin that was then emptied, here or on another device; or -1."""
+    row = db.one("SELECT at FROM deleted_decks WHERE id = ?", deck_id)
+    return int(row[0]) if row else -1
 
 
 def exists(db: Database, deck_id: str) -> bool:
@@ -155,15 +174,21 @@ def change(db: Database, deck_id: str, edit: Callable[[Deck], Deck], name: str |
 def save_learned(db: Database, match: str, deck: Deck, listed: bool = False) -> str:
     """Stores what a match has learned so far, and gives the deck's id.
 
-    Two devices that go on with one game name its tiles differently. So only the device that made a deck learns into
-    it, and any other takes a copy.
+    Two devices that go on with one game name its tiles differently. So until the game is over, only the device that
+    made a deck learns into it, and any other takes a copy. So does a game that shares or gives up its deck.
     """
     with db.writing():
-        sql = "SELECT id, name, made_here FROM decks WHERE id = (SELECT deck FROM matches WHERE id = ?)"
-        deck_id, name, made_here = db.run(sql, match)[0]
-        if made_here and not db.one("SELECT 1 FROM matches WHERE deck = ? AND id != ?", deck_id, match):
+        sql = "SELECT id, made_here OR NOT hidden FROM decks WHERE id = (SELECT deck FROM matches WHERE id = ?)"
+        deck_id, is_ours = db.run(sql, match)[0]
+        old = load(db, deck_id)
+        is_shared = db.one("SELECT 1 FROM matches WHERE deck = ? AND id != ?", deck_id, match)
+        if deck_id.startswith(DRAWN) and deck.legend.learning:  # photos name its colours afresh
+            deck = replace(deck, legend=replace(deck.legend, colours=blank_deck().legend.colours))
+        is_given_up = old.playable and deck.legend.learning
+        if is_ours and not is_shared and not is_given_up:
             _save(db, deck_id, deck)
-        else:
+        elif deck.legend != old.deck.legend or (deck.pictures != old.deck.pictures).any():
+            name = f"{old.name[: LONGEST_NAME - 2]} {count(db) + 1}"[:LONGEST_NAME] if is_given_up else old.name
             db.run("UPDATE matches SET deck = ? WHERE id = ?", deck_id := add(db, deck, name, new_id()), match)
             forget_unused(db)
         sql = "UPDATE decks SET hidden = ?1, changed_at = max(changed_at + 1, ?2) WHERE id = ?3 AND hidden != ?1"
@@ -172,9 +197,11 @@ def save_learned(db: Database, match: str, deck: Deck, listed: bool = False) -> 
 
 
 def _save(db: Database, deck_id: str, deck: Deck) -> None:
-    revision = revision_of(file := deck.to_bytes())
-    sql = "UPDATE decks SET file = ?1, revision = ?2, changed_at = max(changed_at + 1, ?3) WHERE id = ?4 AND file != ?1"
-    db.run(sql, file, revision, clock(), deck_id)
+    old, revision = load(db, deck_id).deck, revision_of(file := deck.to_bytes())
+    fields = FIELDS.dump_json(deck_fields.edited(fields_of(db, deck_id), old.legend, deck.legend)).decode()
+    db.run("UPDATE decks SET file = ?, revision = ?, fields = ? WHERE id = ?", file, revision, fields, deck_id)
+    if deck_fields.apart_from_fields(old) != deck_fields.apart_from_fields(deck):
+        db.run("UPDATE decks SET changed_at = max(changed_at + 1, ?) WHERE id = ?", clock(), deck_id)
     _keep_unpacked(db, deck_id, revision, deck)
 
 
@@ -189,7 +216,9 @@ def set_binned(db: Database, deck_id: str, binned: bool) -> None:
 
 
 def empty_bin(db: Database) -> None:
-    db.run("UPDATE decks SET binned = ? WHERE binned", Bin.EMPTIED)
+    """A deck stays, unlisted, for as long as a game shows its pictures."""
+    db.run("REPLACE INTO deleted_decks SELECT id, binned_at FROM decks WHERE binned")
+    db.run("UPDATE decks SET binned = ?, binned_here = 0 WHERE binned", Bin.EMPTIED)
     forget_unused(db)
 
 

@@ -1,11 +1,10 @@
-"""The list of matches, and the bin."""
+"""The list of matches, and their dates."""
 
-import shutil
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from companion.problems import N_, NotFound, Problem
-from companion.store import decks, people
+from companion.store import people
 from companion.store.database import FILE, Database
 from companion.store.edits import clock
 
@@ -92,9 +91,9 @@ def other_versions(db: Database, match: str) -> list[Summary]:
 
 
 def listed(db: Database, wanted: Wanted, most: int = PAGE) -> list[Summary]:
-    """The newest first, without sample games. A page costs the same however long the history is."""
+    """The newest first, each game once, with no samples. A page costs the same however long the history is."""
     filters = {
-        "binned = ? AND NOT sample": wanted.binned,
+        "binned = ? AND NOT sample AND NOT aside": wanted.binned,
         f"EXISTS (SELECT 1 FROM seats WHERE match = m.id AND +person IN ({people.ALIASES}))": wanted.person,
         "started >= ?": moment(wanted.since, time.min) if wanted.since else None,
         "started <= ?": moment(wanted.until, time.max) if wanted.until else None,
@@ -121,39 +120,11 @@ def _summary(db: Database, match: str, started: str, ending: str | None) -> Summ
     return Summary(match, started, ending, [Score(name, total, bool(won and ending)) for name, total, won in rows])
 
 
-def set_binned(db: Database, match: str, binned: bool) -> None:
-    with db.writing():
-        db.run(
-            "UPDATE matches SET binned = ?1, binned_at = max(binned_at + 1, ?2), revision = revision + 1"
-            " WHERE id = ?3 AND binned != ?1",
-            binned, clock(), summary(db, match).id,
-        )  # fmt: skip
-
-
-def empty_bin(db: Database) -> None:
-    with db.writing():
-        gone = _erase(db, "binned")
-        decks.empty_bin(db)
-    _erase_photos(db, gone)
-
-
-def forget_old_samples(db: Database) -> None:
-    """No list shows a sample game, so nobody could delete one."""
-    with db.writing():
-        gone = _erase(db, "sample AND started < date('now', '-1 day')")
-    _erase_photos(db, gone)
-
-
-def _erase(db: Database, which: str) -> list[str]:
-    if gone := db.run(f"DELETE FROM matches WHERE {which} RETURNING id"):
-        people.forget_unseated(db)
-        decks.forget_unused(db)
-    return [row["id"] for row in gone]
-
-
-def _erase_photos(db: Database, gone: list[str]) -> None:
-    for match in gone:
-        shutil.rmtree(db.folder / "photos" / match, ignore_errors=True)
+def undecided(db: Database) -> list[str]:
+    """The version that counts, of each game that has several outside the bin."""
+    games = db.run("SELECT DISTINCT origin FROM matches WHERE origin IS NOT NULL AND aside")
+    sql = "SELECT id FROM matches WHERE (id = ?1 OR origin = ?1) AND NOT binned AND NOT aside"
+    return [match for (game,) in games for (match,) in db.run(sql, game)]
 
 
 def bytes_in_use(db: Database) -> int:

@@ -16,9 +16,11 @@ What = Literal[
     "player_renamed", "player_merged", "player_separated",
     "game_later_here", "game_stays_binned", "game_stays_listed", "game_dated_later_here", "game_damaged_here",
     "deck_later_here", "deck_named_later_here", "deck_stays_binned", "deck_stays_listed", "player_later_here",
+    "game_joined", "game_stays_deleted", "deck_stays_deleted", "deck_known",
 ]  # fmt: skip
 CHANGED: dict[What, str] = {
-    "game_different": N_("%(name)s: two devices went on differently with this game. Both versions are kept."),
+    "game_different": N_("%(name)s: two devices went on differently with this game. Choose which version counts."),
+    "game_joined": N_("%(name)s: the changes from both devices are joined."),
     "game_binned": N_("%(name)s: moved to the bin."),
     "game_restored": N_("%(name)s: taken out of the bin."),
     "game_redated": N_("%(name)s: its date is corrected."),
@@ -40,6 +42,9 @@ LEFT: dict[What, str] = {
     "game_stays_listed": N_("%(name)s: it is in the file's bin, but was restored or played on since."),
     "game_dated_later_here": N_("%(name)s: its date was corrected later here."),
     "game_damaged_here": N_("%(name)s: it is damaged here, and this file does not hold the damaged part."),
+    "game_stays_deleted": N_("%(name)s: it was deleted, so it is not brought back."),
+    "deck_stays_deleted": N_("The deck %(name)s was deleted, so it is not brought back."),
+    "deck_known": N_("The deck %(name)s is already here."),
     "deck_later_here": N_("The deck %(name)s was changed later here."),
     "deck_named_later_here": N_("The file's deck %(was)s was renamed %(name)s later."),
     "deck_stays_binned": N_("The deck %(name)s stays in the bin, where it was put later."),
@@ -70,6 +75,10 @@ class Report:
         details = self.changed if what in CHANGED else self.left
         if (detail := Detail(what, subject, name, was)) not in details:
             details.append(detail)
+
+    @property
+    def can_restore(self) -> bool:
+        return any(detail.what.endswith("_stays_deleted") for detail in self.left)
 
     def as_json(self) -> dict[str, Any]:
         return {

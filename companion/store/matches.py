@@ -15,6 +15,7 @@ from companion.problems import N_, Damaged, NotFound, Problem
 from companion.scorekeeper.sheet import HandsFree, Pending, Sheet
 from companion.store import decks, keys, people, photos
 from companion.store.database import Database, new_id, now
+from companion.store.lineage import plays_on
 
 SETUP, EVENT, PENDING = TypeAdapter(Setup), TypeAdapter(Event), TypeAdapter(Pending)
 HANDS_FREE = TypeAdapter(HandsFree)
@@ -131,7 +132,16 @@ def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -
         raise Problem(N_("This game's record is full. Start a new game from its totals."))
     stored = db.run("SELECT count(*) FROM events WHERE match = ?", match)[0][0]
     for number, event in enumerate(sheet.events[stored:], stored + 1):
-        db.run("INSERT INTO events VALUES (?, ?, ?, ?)", match, number, now(), EVENT.dump_json(event).decode())
+        db.run("INSERT INTO events VALUES (?, ?, ?, ?, NULL)", match, number, now(), EVENT.dump_json(event).decode())
+    # Playing on takes a game out of the bin, as it will on every other device.
+    if any(map(plays_on, sheet.events[stored:])):
+        for (game,) in db.run(
+            "UPDATE matches SET binned = 0 WHERE id = ? AND binned RETURNING coalesce(origin, id)", match
+        ):
+            count_one(db, game)
+    # The log only grows, so only a photo that was waiting can fall out of use.
+    sql = "SELECT p.id FROM matches m JOIN photos p ON p.match = m.id WHERE m.id = ? AND instr(m.pending, p.id)"
+    unused = {row[0] for row in db.run(sql, match)} - sheet.photos
     ending = None if sheet.match.needs_confirming else sheet.match.ending
     pending = PENDING.dump_json(sheet.pending).decode()
     sql = "UPDATE matches SET revision = revision + 1, ending = ?, pending = ?, setup = ? WHERE id = ?"
@@ -151,10 +161,16 @@ def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -
             seated[name],
             *astuple(result)[1:],
         )
-    unused = {row[0] for row in db.run("SELECT id FROM photos WHERE match = ?", match)} - sheet.photos
     for photo in unused:
         db.run("DELETE FROM photos WHERE match = ? AND id = ?", match, photo)
     return [photos.path(db, match, photo) for photo in unused]
+
+
+def count_one(db: Database, game: str) -> None:
+    """Sets aside all but one of a game's versions that are not in the bin."""
+    listed = db.run("SELECT id FROM matches WHERE (id = ?1 OR origin = ?1) AND NOT binned ORDER BY id != ?1, id", game)
+    sql = "UPDATE matches SET aside = NOT binned AND id != ?2 WHERE id = ?1 OR origin = ?1"
+    db.run(sql, game, listed[0][0] if listed else "")
 
 
 def under_way(db: Database, most: int) -> list[str]:

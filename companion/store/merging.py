@@ -1,51 +1,66 @@
 """Merges the games, decks and players of a file into those that are here."""
 
+import base64
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
 
 from companion.scorekeeper.sheet import Sheet
-from companion.store import deck_notes, decks, history, import_report, match_files, matches, people, photos
+from companion.store import (
+    bin_marks,
+    deck_notes,
+    decks,
+    history,
+    import_report,
+    match_files,
+    matches,
+    people,
+    photos,
+)
+from companion.store.bin_marks import Bin, Marks
 from companion.store.database import Database, new_id
 from companion.store.deck_notes import DeckNote
 from companion.store.import_report import Report, What
-from companion.store.match_files import Logged, MatchFile, StoredLog
+from companion.store.lineage import Logged
+from companion.store.match_files import MatchFile, StoredLog
 from companion.store.people import PersonNote
-from companion.store.versions import continues, state, versions
+from companion.store.versions import state, versions
 
 PhotoSource = Callable[[str, str], bytes | None]  # the JPEG of a match's photo
 
 
 @contextmanager
-def merge(db: Database, jpeg: PhotoSource = lambda _match, _photo: None) -> Iterator["Merge"]:
-    """All that is given to it is merged, or nothing is."""
-    under_way = None
+def merge(db: Database, jpeg: PhotoSource = lambda _match, _photo: None, restore: bool = False) -> Iterator["Merge"]:
+    """All that is given to it is merged, or nothing is. With `restore`, what was deleted comes back."""
     try:
         with db.writing():
-            yield (under_way := Merge(db, jpeg))
+            yield (under_way := Merge(db, jpeg, restore))
             under_way.finish()
-    except BaseException:
-        matches.delete_files(under_way.photos_written if under_way else [])
-        raise
-    matches.delete_files(under_way.photos_unused)
+    finally:
+        photos.settle_doubts(db)
 
 
 class Merge:
-    def __init__(self, db: Database, jpeg: PhotoSource) -> None:
-        self._db, self._jpeg, self.report = db, jpeg, Report()
+    def __init__(self, db: Database, jpeg: PhotoSource, restore: bool) -> None:
+        self._db, self._jpeg, self._restore, self.report = db, jpeg, restore, Report()
         self._players_before = self._players()
         self._people_in_file: dict[str, PersonNote] = {}
         self._games: list[tuple[What, str]] = []
-        self.photos_written: list[Path] = []
-        self.photos_unused: set[Path] = set()
 
     def add_deck(self, note: DeckNote, data: bytes, own_backup: bool = False) -> None:
-        happened = deck_notes.take_in(self._db, note, data, own_backup)
+        self._tell_of_deck(note.id, deck_notes.take_in(self._db, note, data, own_backup, self._restore))
+
+    def delete_deck(self, deck: str, at: int) -> None:
+        if deck_notes.take_deletion(self._db, deck, at):
+            self._tell_of_deck(deck, [("deck_binned", "")])
+
+    def _tell_of_deck(self, deck: str, happened: list[tuple[What, str]]) -> None:
         # Nobody knows a built-in deck, or one that a game is still learning, as a deck of their own.
-        if note.id not in decks.BUILT_IN and not (kept := deck_notes.note(self._db, note.id)).hidden:
+        if deck not in decks.BUILT_IN and not (kept := deck_notes.note(self._db, deck)).hidden:
             for what, was in happened:
-                self.report.note(what, note.id, kept.name, was)
+                self.report.note(what, deck, kept.name, was)
 
     def add_people(self, notes: Sequence[PersonNote]) -> None:
         self._people_in_file |= {note.id: note for note in notes}
@@ -53,29 +68,40 @@ class Merge:
 
     def add_game(self, copies: Sequence[MatchFile], incomplete: bool = False) -> None:
         """Takes all of the file's versions of one game. Its decks must be in already."""
-        db, origin = self._db, copies[0].origin or copies[0].id
         for copy in copies:
             self.add_people(copy.people)
-        theirs = [self._with_known_deck(copy) for copy in copies]
-        ours = []
+        old = bin_marks.from_version_2([(copy.ids, copy.binned, copy.binned_at) for copy in copies if copy.version < 3])
+        marks = bin_marks.latest([old, *(copy.marks for copy in copies)])
+        self._settle(copies[0].origin or copies[0].id, list(map(self._with_known_deck, copies)), marks, incomplete)
+
+    def delete_game(self, origin: str, marks: Marks) -> None:
+        self._settle(origin, [], marks)
+
+    def _settle(self, origin: str, theirs: list[MatchFile], marks: Marks, incomplete: bool = False) -> None:
+        db, ours = self._db, []
+        marks = bin_marks.latest([marks, bin_marks.load(db, origin)])
+        for copy in theirs:
+            if self._restore and not copy.binned and any(marks.get(event, (0, 0))[1] for event in copy.ids):
+                marks = bin_marks.moved(marks, copy.ids, Bin.OUT)
+        bin_marks.keep(db, origin, marks)
         for (match,) in db.run("SELECT id FROM matches WHERE id = ?1 OR origin = ?1 ORDER BY id", origin):
             if not (log := match_files.stored_log(db, match)).is_whole:
                 log = self._mended(match, log, theirs)
             if not log.is_whole:
                 self._games.append(("game_damaged_here", match))
-                self.report.games["known"] += len(copies)
+                self.report.games["known"] += len(theirs)
                 return
             ours.append(match_files.stored_file(db, match, log))
-        merged = versions(origin, [*ours, *theirs])
+        merged = versions(origin, ours, theirs, marks) if ours or theirs else []
+        sizes: dict[str, int] = {}
+        for copy in ours:
+            sizes |= dict(map(tuple, db.run("SELECT id, bytes FROM photos WHERE match = ?", copy.id)))
         before = self._put_in_place(ours, merged)
         for version in merged:
             self._write(version, before.get(version.id))
-            self._write_photos(version, before.get(version.id), [copy.id for copy in (*ours, *theirs)])
-        for copy in theirs:
-            version = next(version for version in merged if continues(version, copy))
-            self._tell(copy, version, before.get(version.id), is_new=not ours)
-            if incomplete:
-                self._games.append(("game_incomplete", version.id))
+            self._write_photos(version, before.get(version.id), [copy.id for copy in (*ours, *theirs)], sizes)
+        matches.count_one(db, origin)
+        self._tell(merged, before, theirs, is_new=not ours, incomplete=incomplete)
 
     def finish(self) -> None:
         people.work_out_who_is_who(self._db)
@@ -107,12 +133,16 @@ class Merge:
         return log
 
     def _put_in_place(self, ours: list[MatchFile], merged: list[MatchFile]) -> dict[str, MatchFile]:
-        """Gives each copy here the id of the version that continues it. Its keys go with it."""
+        """Gives each copy here the id of the version that holds most of it. Its keys go with it."""
         places: dict[str, MatchFile] = {}
-        for copy in sorted(ours, key=lambda copy: -len(copy.events)):
-            if version := next((each for each in merged if each.id not in places and continues(each, copy)), None):
+        pairs = [(copy, version) for copy in ours for version in merged]
+        for copy, version in sorted(pairs, key=lambda pair: (len(pair[0].ids - pair[1].ids), -len(pair[0].ids))):
+            if version.id not in places and all(copy is not other for other in places.values()):
                 places[version.id] = copy
-            else:
+        for copy in ours:
+            staying = {photo for version in merged if version.id == copy.id for photo in version.photos}
+            photos.doubt(self._db, copy.id, copy.photos.keys() - staying)
+            if all(copy is not other for other in places.values()):
                 self._db.run("DELETE FROM matches WHERE id = ?", copy.id)
         # By way of spare ids, since two may change places.
         moving = [(copy.id, new_id(), name) for name, copy in places.items() if name != copy.id]
@@ -140,6 +170,7 @@ class Merge:
             matches.create(db, version.setup, None, version.setup.players, started=started, match=match)
         elif _stored_part(before) == _stored_part(version):
             return
+        db.run("DELETE FROM events WHERE match = ?", match)
         for number, event in enumerate(version.events, 1):
             self._write_event(match, number, event)
         db.run("DELETE FROM seats WHERE match = ?", match)
@@ -148,65 +179,88 @@ class Merge:
             db.run(sql, match, seat, person)
             db.run("UPDATE people SET seen = max(seen, ?) WHERE id = ?", started, person)
         sheet = Sheet(version.setup, [logged.event for logged in version.events], version.pending)
-        self.photos_unused.update(matches.save(db, match, sheet, guests=sheet.match.totals))
+        matches.save(db, match, sheet, guests=sheet.match.totals)
         db.run("UPDATE matches SET deck = ? WHERE id = ?", version.deck and version.deck.id, match)
         # Last, since the changes above are dated now. The revision passes that of any game that had this id.
         db.run(
-            "UPDATE matches SET origin = ?2, started = ?3, binned = ?4, changed_at = ?5, dated_at = ?6, binned_at = ?7,"
-            " revision = (SELECT max(revision) + 1 FROM matches WHERE id IN (?1, ?8) OR origin = ?8) WHERE id = ?1",
-            match, version.origin, started, version.binned, version.changed_at, version.dated_at, version.binned_at,
+            "UPDATE matches SET origin = ?2, started = ?3, binned = ?4, changed_at = ?5, dated_at = ?6,"
+            " revision = (SELECT max(revision) + 1 FROM matches WHERE id IN (?1, ?7) OR origin = ?7) WHERE id = ?1",
+            match, version.origin, started, version.binned, version.changed_at, version.dated_at,
             version.origin or match,
         )  # fmt: skip
 
     def _write_event(self, match: str, number: int, logged: Logged) -> None:
         text = matches.EVENT.dump_json(logged.event).decode()
-        sql = "REPLACE INTO events (match, number, at, event) VALUES (?, ?, ?, ?)"
-        self._db.run(sql, match, number, history.stored(logged.at), text)
+        sql = "REPLACE INTO events (match, number, at, event, after) VALUES (?, ?, ?, ?, ?)"
+        self._db.run(sql, match, number, history.stored(logged.at), text, logged.after and json.dumps(logged.after))
 
-    def _write_photos(self, version: MatchFile, before: MatchFile | None, holders: list[str]) -> None:
+    def _write_photos(
+        self, version: MatchFile, before: MatchFile | None, holders: list[str], sizes: dict[str, int]
+    ) -> None:
+        """It only ever adds files, since a later version may need to copy from them. `sizes` are of those here."""
         db, match = self._db, version.id
-        sizes = dict(map(tuple, db.run("SELECT id, bytes FROM photos WHERE match = ?", match)))
-        self.photos_unused |= {photos.path(db, before.id, photo) for photo in sizes} if before else set()
-        for photo in sizes.keys() - version.photos.keys():
-            db.run("DELETE FROM photos WHERE match = ? AND id = ?", match, photo)
-        for photo, layout in version.photos.items():
-            path = photos.path(db, match, photo)
-            if not (path.is_file() and path.stat().st_size == sizes.get(photo)):
-                if not (jpeg := self._find_photo(holders, photo)):
-                    continue
-                self.photos_written += [] if path.exists() else [path]
+        rows = {}
+        for photo, layout in version.layouts.items():
+            path, size = photos.path(db, match, photo), sizes.get(photo)
+            if not (path.is_file() and path.stat().st_size == size) and (jpeg := self._find_photo(holders, photo)):
+                photos.doubt(db, match, [photo])
                 db.write_file(path, jpeg)
-                if photo in sizes and before and before.id == match:
+                size = len(jpeg)
+                if before and before.id == match and photo in before.photos:
                     self._games.append(("game_photos", match))
-            elif before and before.photos.get(photo) == layout:
-                self.photos_unused.discard(path)
-                continue
-            self.photos_unused.discard(path)
-            text = photos.LAYOUT.dump_json(layout).decode()
-            sql = "REPLACE INTO photos (match, id, bytes, layout) VALUES (?, ?, ?, ?)"
-            db.run(sql, match, photo, path.stat().st_size, text)
+            if size:
+                rows[photo] = size, base64.b64decode(layout)
+        held = {
+            row[0]: (row[1], row[2]) for row in db.run("SELECT id, bytes, layout FROM photos WHERE match = ?", match)
+        }
+        if rows != held:
+            db.run("DELETE FROM photos WHERE match = ?", match)
+            for photo, row in rows.items():
+                db.run("INSERT INTO photos VALUES (?, ?, ?, ?)", match, photo, *row)
 
     def _find_photo(self, holders: list[str], photo: str) -> bytes | None:
         in_file = (self._jpeg(match, photo) for match in holders)
         on_disk = (path.read_bytes() for match in holders if (path := photos.path(self._db, match, photo)).is_file())
-        return next((jpeg for source in (in_file, on_disk) for jpeg in source if jpeg and is_whole_jpeg(jpeg)), None)
+        return next((jpeg for jpeg in chain(in_file, on_disk) if jpeg and photos.is_whole_jpeg(jpeg)), None)
 
-    def _tell(self, copy: MatchFile, version: MatchFile, before: MatchFile | None, is_new: bool) -> None:
-        if not before:
-            self.report.games["added" if is_new else "different"] += 1
-            self._games += [("game_different", version.id)] if version.origin or not is_new else []
-            return
-        self.report.games["known" if _shown_part(before) == _shown_part(version) else "extended"] += 1
-        happened: dict[What, bool] = {
-            "game_binned": version.binned > before.binned,
-            "game_restored": version.binned < before.binned,
-            "game_redated": version.started != before.started,
-            "game_later_here": len(before.events) > len(copy.events),
-            "game_stays_binned": version.binned > copy.binned,
-            "game_stays_listed": version.binned < copy.binned,
-            "game_dated_later_here": version.started != copy.started,
-        }
-        self._games += [(what, version.id) for what, did in happened.items() if did]
+    def _tell(
+        self,
+        merged: list[MatchFile],
+        before: dict[str, MatchFile],
+        theirs: list[MatchFile],
+        is_new: bool,
+        incomplete: bool,
+    ) -> None:
+        for version in merged:
+            if was := before.get(version.id):
+                happened: dict[What, bool] = {
+                    "game_binned": version.binned > was.binned,
+                    "game_restored": version.binned < was.binned,
+                    "game_redated": version.started != was.started,
+                    "game_joined": was.ids < version.ids and all(copy.ids != version.ids for copy in theirs),
+                }
+                self._games += [(what, version.id) for what, did in happened.items() if did]
+        if sum(not each.binned for each in merged) > max(1, sum(not each.binned for each in before.values())):
+            self._games.append(("game_different", merged[0].id))
+        for copy in theirs:
+            if not (holding := next((version for version in merged if copy.ids <= version.ids), None)):
+                self.report.games["known"] += 1
+                if not copy.binned:
+                    scores = ", ".join(f"{player.name} {player.total}" for player in copy.players)
+                    self.report.note("game_stays_deleted", copy.id, scores)
+                continue
+            self._games += [("game_incomplete", holding.id)] if incomplete else []
+            if not (was := before.get(holding.id)):
+                self.report.games["added" if is_new else "different"] += 1
+                continue
+            self.report.games["known" if _shown_part(was) == _shown_part(holding) else "extended"] += 1
+            left: dict[What, bool] = {
+                "game_later_here": was.ids > copy.ids,
+                "game_stays_binned": holding.binned > copy.binned,
+                "game_stays_listed": holding.binned < copy.binned,
+                "game_dated_later_here": holding.started != copy.started,
+            }
+            self._games += [(what, holding.id) for what, did in left.items() if did]
 
     def _players(self) -> dict[str, people.Person]:
         return {alias: people.Person(*player) for alias, *player in self._db.run("SELECT alias, id, name FROM players")}
@@ -226,13 +280,9 @@ class Merge:
                 self.report.note("player_later_here", today[alias].id, today[alias].name, note.name)
 
 
-def is_whole_jpeg(data: bytes) -> bool:
-    return data.startswith(b"\xff\xd8") and data.endswith(b"\xff\xd9")
-
-
 def _shown_part(copy: MatchFile) -> object:
-    return len(copy.events), copy.started, copy.binned, state(copy)
+    return copy.ids, copy.started, copy.binned, state(copy)
 
 
 def _stored_part(copy: MatchFile) -> object:
-    return _shown_part(copy), copy.id, copy.events, copy.changed_at, copy.dated_at, copy.binned_at
+    return _shown_part(copy), copy.id, copy.events, copy.changed_at, copy.dated_at, copy.origin

@@ -14,7 +14,7 @@ from companion.store.edits import Edited, clock
 from companion.text import clean_name, folded
 
 ALIASES = "SELECT id FROM people WHERE same_as = (SELECT same_as FROM people WHERE id = ?)"
-NAMESAKES = "same_as = ?1 AND name = ?2"  # one player, as entered on several devices
+NAMESAKES = "same_as = ?1 AND casefold(name) = casefold(?2)"  # one player, as entered on several devices
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def load(db: Database, person: str) -> Person:
 
 
 def remember(db: Database, name: str) -> str:
-    """The player of that exact name, new if need be. Whether Jose is José is for the players to say."""
-    row = db.one("SELECT id FROM people WHERE name = ? AND same_as = id ORDER BY id", name)
+    """The player of that name in any case, new if need be. Whether Jose is José is for the players to say."""
+    row = db.one("SELECT id FROM people WHERE casefold(name) = casefold(?) AND same_as = id ORDER BY id", name)
     person: str = row["id"] if row else new_id()
     db.run(
         "INSERT INTO people (id, same_as, name, seen) VALUES (?1, ?1, ?2, ?3) ON CONFLICT DO UPDATE SET seen = ?3",
@@ -83,8 +83,13 @@ def rename(db: Database, person: str, typed: str) -> None:
         raise Problem(N_("A name needs 1 to 40 characters."))
     with db.writing():
         who = load(db, person)
-        if any(other.name == name and other != who for other in everyone(db)):
-            raise Problem(N_("There is already a player called %(name)s. Merge the two instead."), name=name)
+        sql = "SELECT id, name FROM people WHERE same_as = id AND id != ? AND casefold(name) = casefold(?)"
+        for other in (Person(*row) for row in db.run(sql, who.id, name) if name.casefold() != who.name.casefold()):
+            if other in everyone(db):
+                raise Problem(N_("There is already a player called %(name)s. Merge the two instead."), name=other.name)
+            if _matches_of(db, other.id):
+                message = N_("A player called %(name)s has games in the bin. Restore one and merge, or empty the bin.")
+                raise Problem(message, name=other.name)
         sql = f"UPDATE people SET name = ?3, named_at = max(named_at + 1, ?4) WHERE {NAMESAKES}"
         db.run(sql, who.id, who.name, name, clock())
         _refresh_pages(db, who.id)
@@ -146,7 +151,7 @@ def take_in(db: Database, others: Iterable[PersonNote]) -> None:
 
 
 def work_out_who_is_who(db: Database) -> None:
-    """Merges hold, the latest first, and then equal names; but never between two who met in a game."""
+    """Merges hold, the latest first, and then names in any case; but never between two who met in a game."""
     rows = notes(db)
     same_as = {note.id: note.id for note in rows}
 
@@ -165,7 +170,7 @@ def work_out_who_is_who(db: Database) -> None:
     first_called: dict[str, str] = {}
     for note in rows:
         if same_as[note.id] == note.id:
-            join(note.id, first_called.setdefault(note.name, note.id))
+            join(note.id, first_called.setdefault(note.name.casefold(), note.id))
     for alias, player in same_as.items():
         if db.run("UPDATE people SET same_as = ?1 WHERE id = ?2 AND same_as != ?1 RETURNING id", player, alias):
             _refresh_pages(db, player)

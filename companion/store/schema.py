@@ -117,4 +117,16 @@ MIGRATIONS = [
             WHERE id = new.id;
     END;
     """,
+    # store/upgrades.py does the rest of this step.
+    """
+    ALTER TABLE events ADD COLUMN after TEXT;
+    -- Another version of this game is the one that counts.
+    ALTER TABLE matches ADD COLUMN aside INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX matches_by_date;
+    CREATE INDEX matches_by_date ON matches (binned, started, id, ending, sample, aside);
+    CREATE TABLE bin_marks (game TEXT PRIMARY KEY, marks TEXT NOT NULL);
+    CREATE TABLE deleted_decks (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
+    INSERT INTO deleted_decks SELECT id, binned_at FROM decks WHERE binned = 2;
+    ALTER TABLE decks ADD COLUMN fields TEXT;
+    """,
 ]

@@ -9,7 +9,7 @@ from companion.store.database import Database
 from companion.store.ratings import FIRST_RATING, Skill, rate
 
 FEWEST_TURNS = 5  # for a game's points per turn to be a record
-COUNTED = "m.binned = 0 AND NOT m.sample AND m.ending != 'abandoned'"
+COUNTED = "m.binned = 0 AND NOT m.aside AND NOT m.sample AND m.ending != 'abandoned'"
 SEATS = f"matches m CROSS JOIN seats s ON s.match = m.id WHERE {COUNTED}"
 RIVALS_BEST = "(SELECT max(total) FROM seats WHERE match = s.match AND name != s.name AND rank)"
 RECORDS = {

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from companion.problems import CannotStore
+from companion.store import photos
 from companion.store.database import PARTIAL, Database
 
 DAYS_KEPT, MONTHS_KEPT = 3, 3  # the latest days of use, and the first day of the latest months of use
@@ -16,6 +17,7 @@ STRAY = f"*.{'[0-9a-f]' * 12}{PARTIAL}*"  # as we name them, since the folder ma
 def daily(db: Database, today: date | None = None) -> None:
     """Call it as often as you like. A full disk or a damaged database leaves the copies as they are."""
     with suppress(CannotStore, OSError):
+        photos.settle_doubts(db)
         clear_strays(db.folder)
         path = db.folder / "copies" / f"facegram-{today or date.today()}.sqlite"
         # Copies of a damaged database would push out the sound ones.

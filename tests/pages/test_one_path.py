@@ -102,7 +102,7 @@ def test_a_deck_that_is_deleted_and_imported_again_is_not_stale(site, learning):
     site.photo(learning, shot("r0 r1 r2\nb0"))
     site.call(f"/api/matches/{learning}/delete", {})
     site.call("/api/bin/empty", {})
-    site.call("/api/import", backup)
+    site.call("/api/import?restore=1", backup)
     assert len(decks.load(site.db, deck).deck.legend.pictured) == 3
 
 

@@ -145,7 +145,7 @@ def test_judge_gives_points_and_every_code():
     assert [only("rule cells", fault) for fault in verdicts[4]["faults"]] == [("duplicate", [[0, 0], [0, 1]])]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_judge_reads_what_windows_saves(encoding, tmp_path):
     text = '[{"Board": [[0, 0, "Marrón", "a"]],\r\n "play": [["0", 1.0, " marrón ", "b"]]}]\r\n'
     (path := tmp_path / "plays.json").write_bytes(text.encode(encoding))

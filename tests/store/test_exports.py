@@ -39,8 +39,7 @@ def everything(db):
 
 
 def backup_of(db):
-    backups.write_backup(db, file := io.BytesIO())
-    return file.getvalue()
+    return b"".join(backups.backup_pieces(db))
 
 
 def imported(db, data):
@@ -78,7 +77,7 @@ def test_importing_extends_a_game_and_keeps_both_ways_that_it_went_on(site, tmp_
     matches.update(other, match, lambda sheet: sheet.record())
     site.move(match, "pass")
     assert imported(other, match_files.export_match(site.db, match)) == {"different": 1}
-    assert len(history.listed(other, history.Wanted())) == 2
+    assert (len(history.listed(other, history.Wanted())), len(history.other_versions(other, match))) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -86,9 +85,7 @@ def test_importing_extends_a_game_and_keeps_both_ways_that_it_went_on(site, tmp_
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n\r\n").encode("utf-16"),
-        lambda text: (
-            text.replace('"kind": "play"', '"Kind" :  " PLAY"').replace('"events"', '"EVENTS "').encode("cp1252")
-        ),
+        lambda text: text.replace('"kind": "play"', '"Kind" :  " PLAY"').replace('"events"', '"EVENTS "').encode(),
     ],
 )
 def test_an_export_reads_the_same_however_it_was_saved(site, match, tmp_path, resave):
@@ -101,9 +98,10 @@ def test_an_export_reads_the_same_however_it_was_saved(site, match, tmp_path, re
     ("spoil", "cause"),
     [
         (lambda data: b"", "is empty"),
+        (lambda data: '{"format": "José"}'.encode("cp1252"), "not Unicode text, from byte 16"),
         (lambda data: b"hello", "not a FACEGRAM export"),
         (lambda data: data[: len(data) // 2], "damaged"),
-        (lambda data: rezipped(data, lambda files: {**files, "backup.json": b'{"version": 3}'}), "newer"),
+        (lambda data: rezipped(data, lambda files: {**files, "backup.json": b'{"version": 4}'}), "newer"),
         (lambda data: rezipped(data, lambda files: {**files, "padding": bytes(400 * 2**20)}), "larger than"),
         (lambda data: rezipped(data, lambda files: dict(list(files.items())[:-1])), "damaged"),
     ],

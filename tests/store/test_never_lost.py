@@ -3,6 +3,7 @@ import resource
 import signal
 import sqlite3
 import sys
+import tempfile
 import traceback
 
 import pytest
@@ -70,6 +71,12 @@ def test_a_photo_that_does_not_fit_leaves_no_half_file(tmp_path):
 
     in_a_child(check)
     assert list((tmp_path / "photos").iterdir()) == []
+
+
+def test_an_upload_with_nowhere_to_go_gives_a_message(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    status, answer = site.ask("POST", "/api/import", bytes(3 * 2**20))
+    assert (status, b"no room for the upload" in answer) == (507, True)
 
 
 def test_a_read_only_folder_gives_a_message(tmp_path):

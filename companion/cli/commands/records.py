@@ -46,13 +46,14 @@ def export(out: Path, match: str | None, csv: str | None, separator: str, data: 
 
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, callback=expanded)
+@click.option("--restore", is_flag=True, help="Also bring back games and decks that were deleted since.")
 @json_option
 @data_option
-def import_(files: tuple[Path, ...], as_json: bool, data: Path | None) -> None:
-    """Merge backups or exported games into the history, in any order."""
+def import_(files: tuple[Path, ...], restore: bool, as_json: bool, data: Path | None) -> None:
+    """Merge backups, exported games or decks into the history, in any order."""
     from companion.cli.records import import_files
 
-    import_files(data, files, as_json)
+    import_files(data, files, restore, as_json)
 
 
 @click.command()

@@ -4,6 +4,7 @@ import asyncio
 import io
 import tempfile
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
@@ -11,7 +12,7 @@ from a2wsgi.wsgi import build_environ
 from flask import Flask
 from werkzeug.exceptions import HTTPException
 
-from companion.pages.replies import MOST_JSON
+from companion.pages.replies import BODY_LOST, MOST_JSON
 from companion.problems import Problem
 
 Message = dict[str, Any]
@@ -28,20 +29,27 @@ class WholeBodies:
         self._flask: Any = WSGIMiddleware(self._wsgi, workers=THREADS)  # type: ignore[arg-type]
 
     def _wsgi(self, environ: dict[str, Any], start_response: Any) -> Any:
-        body, length = environ["asgi.scope"]["body"]
+        environ[BODY_LOST] = not environ["asgi.scope"]["body"]
+        body, length = environ["asgi.scope"]["body"] or (io.BytesIO(), 0)
         environ.pop("HTTP_TRANSFER_ENCODING", None)
         return self._app({**environ, "wsgi.input": body, "CONTENT_LENGTH": str(length)}, start_response)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        with tempfile.SpooledTemporaryFile(IN_MEMORY) as body:
+        body = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 - closing it can fail too
+        try:
             try:
-                length = await self._collect(scope, receive, body)
+                given: tuple[IO[bytes], int] | None = body, await self._collect(scope, receive, body)
+                body.seek(0)
             except (TimeoutError, ConnectionError):
                 await send({"type": "http.response.start", "status": 408, "headers": [(b"connection", b"close")]})
                 await send({"type": "http.response.body"})
                 return
-            body.seek(0)
-            await self._flask({**scope, "body": (body, length)}, receive, send)
+            except OSError:
+                given = None
+            await self._flask({**scope, "body": given}, receive, send)
+        finally:
+            with suppress(OSError):
+                body.close()
 
     async def _collect(self, scope: Message, receive: Receive, body: IO[bytes]) -> int:
         """Stops early once the body is too long for the sender's key; Flask then gives the refusal."""

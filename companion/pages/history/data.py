@@ -1,12 +1,10 @@
 """Exports, backups and imports."""
 
 import io
-import shutil
-import tempfile
 from datetime import date
 from typing import IO
 
-from flask import Blueprint, Response, jsonify, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, jsonify, render_template, request, send_file, url_for
 
 from companion.pages.replies import file_name, takes_up_to
 from companion.pages.services import db
@@ -14,7 +12,6 @@ from companion.store import backups, decks, history, import_report, match_files,
 
 routes = Blueprint("data", __name__)
 MOST_UPLOAD = 4 * 2**30  # a larger backup goes through the command line
-IN_MEMORY = 64 * 2**20  # so that a backup of this size can be saved from a full disk
 
 
 def _download(file: IO[bytes], name: str) -> Response:
@@ -34,11 +31,10 @@ def overview() -> str:
 
 @routes.get("/export/backup.zip")
 def backup() -> Response:
-    with db().explained():
-        file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 - the reply closes it
-        damaged = backups.write_backup(db(), file)
-    file.seek(0)
-    return _download(file, f"backup-{date.today()}{'-incomplete' if damaged else ''}.zip")
+    name = f"facegram-backup-{date.today()}{'-incomplete' if backups.damaged(db()) else ''}.zip"
+    # It is made as it is sent, so its length is not known. The page needs a rough one to choose how to save it.
+    headers = {"Content-Disposition": f"attachment; filename={name}", "Rough-Length": str(history.bytes_in_use(db()))}
+    return Response(backups.backup_pieces(db()), mimetype="application/zip", headers=headers)
 
 
 @routes.get("/export/matches/<match>.json")
@@ -56,8 +52,9 @@ def spreadsheet(kind: str) -> Response:
 @routes.post("/api/import")
 @takes_up_to(MOST_UPLOAD)
 def import_file() -> Response:
-    with db().explained(), tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(request.stream, file)
-        file.seek(0)
-        report = backups.import_file(db(), file, file_name())
+    if (request.content_length or 0) > MOST_UPLOAD:
+        abort(413)
+    # Each host gives the body as a file that can be read anywhere, so it is never held in memory.
+    with db().explained():
+        report = backups.import_file(db(), request.input_stream, file_name(), request.args.get("restore") == "1")
     return jsonify(**report.as_json(), next=url_for("data.overview", imported=1))

@@ -14,7 +14,7 @@ from companion.pages.match.table_view import TableView
 from companion.pages.replies import in_words, sent
 from companion.pages.services import db
 from companion.problems import N_, Problem
-from companion.store import history, people, statistics
+from companion.store import deleting, history, people, statistics
 
 routes = Blueprint("history", __name__)
 
@@ -53,6 +53,7 @@ def listed() -> str:
         games=games[: history.PAGE],
         more=len(games) > history.PAGE,
         wanted=wanted,
+        undecided=[history.summary(db(), match) for match in history.undecided(db())],
         people=people.everyone(db()),
     )
 
@@ -78,6 +79,7 @@ def summary(match: str) -> ResponseReturnValue:
         best=summaries.best_play(t),
         bg_stats=summaries.bg_stats_link(t, history.time_taken(db(), match)),
         others=history.other_versions(db(), match) if g.is_owner else [],
+        counts=match in history.undecided(db()),
         today=date.today(),
     )
 
@@ -90,13 +92,19 @@ def correct_date(match: str) -> Response:
 
 @routes.post("/api/matches/<match>/<any(delete, restore):verb>")
 def move_to_bin(match: str, verb: str) -> Response:
-    history.set_binned(db(), match, verb == "delete")
+    deleting.set_binned(db(), match, verb == "delete")
+    return jsonify(id=match)
+
+
+@routes.post("/api/matches/<match>/keep")
+def keep_version(match: str) -> Response:
+    deleting.keep_only(db(), match)
     return jsonify(id=match)
 
 
 @routes.post("/api/bin/empty")
 def empty_bin() -> Response:
-    history.empty_bin(db())
+    deleting.empty_bin(db())
     return jsonify({})
 
 

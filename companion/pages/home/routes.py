@@ -3,12 +3,9 @@
 import io
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import date
 from importlib.metadata import metadata
-from typing import Annotated
 
-from annotated_types import Interval
 from flask import Blueprint, Response, g, jsonify, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from font_fredoka_one import font_files
@@ -16,34 +13,22 @@ from pydantic import TypeAdapter
 
 from companion.assets import MODELS, PACKAGE, WEB
 from companion.game import moves
-from companion.game.tiles import FULL_BOX
 from companion.pages.guards import opens_with
+from companion.pages.home import new_games
 from companion.pages.home.last_table import LastTable, last_table
 from companion.pages.home.rule_examples import examples
 from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art
 from companion.pages.replies import once, sent
-from companion.pages.services import LEARN, db, new_deck_name
-from companion.problems import N_, Problem
-from companion.store import decks, history, keys, matches, people
-from companion.store.history import YEARS
-from companion.text import clean_name
+from companion.pages.services import LEARN, db
+from companion.problems import Problem
+from companion.store import decks, deleting, matches, people
 
 routes = Blueprint("home", __name__)
 OPEN_SHOWN = 24
 WEEK = 7 * 24 * 3600
 WINNERS_SHARE = 520  # a whole box yields some 450 points, and the winner takes a little over an even share
-
-
-@dataclass(frozen=True)
-class NewMatch(moves.Setup):
-    deck: str | None = None
-    guests: tuple[moves.Name, ...] = ()
-    day: Annotated[date, Interval(ge=date(YEARS[0], 1, 1), le=date(YEARS[-1], 1, 1))] | None = None
-    finished: bool = False  # the totals are final
-
-
-NEW_MATCH = TypeAdapter(NewMatch)
+NEW_MATCH = TypeAdapter(new_games.NewMatch)
 
 
 @routes.get("/")
@@ -95,59 +80,18 @@ def new() -> str:
 @routes.post("/api/matches")
 def create() -> ResponseReturnValue:
     form = sent(NEW_MATCH)
-    names = tuple(map(clean_name, form.players))
-    box = (
-        decks.load(db(), form.deck).deck.legend.box
-        if form.deck and form.deck != LEARN and form.box == FULL_BOX
-        else form.box
-    )
-    totals = {clean_name(name): total for name, total in form.totals.items()}
-    head_start = {clean_name(name): points for name, points in form.head_start.items() if points}
-    if max(head_start.values(), default=0) >= form.target:
-        raise Problem(N_("A head start must be less than the points to win."))
-    setup = moves.Setup(names, form.target, form.rules, box, totals, head_start)
-    guests = list(map(clean_name, form.guests))
-    started = history.next_on(db(), form.day) if form.day and form.day != date.today() else None
-
-    def start() -> Response:
-        match = _start(setup, form.deck, guests, started=started)
-        if form.finished:
-            matches.update(db(), match, lambda sheet: sheet.add(moves.End("agreed")))
-        return _opening(match, "history.summary" if form.finished else "match.table")
-
-    return once(start)
+    return once(lambda: _opening(new_games.start(form), "history.summary" if form.finished else "match.table"))
 
 
 @routes.post("/api/matches/<match>/rematch")
 def rematch(match: str) -> ResponseReturnValue:
-    """The same table, with the next player starting. A game has one rematch, however many ask for it."""
-    t = TableView(match)
-    seats, first = t.match.seats, t.match.seats.index(t.match.opener) + 1
-    names = tuple(t.who(seat) for seat in seats[first:] + seats[:first])
-    guests = [seat for seat in seats if seat not in t.kept.people]
-    head_start = {t.who(seat): points for seat, points in t.sheet.setup.head_start.items() if seat in seats}
-    setup = replace(t.sheet.setup, players=names, rules=t.match.rules, totals={}, head_start=head_start)
-    with db().writing():
-        following = keys.rematch_of(db(), match)
-        if not following or history.summary(db(), following).ending:
-            following = _start(setup, t.kept.deck if t.art.kept.playable else LEARN, guests, t.kept.sample)
-            matches.update(db(), following, lambda sheet: sheet.watch_with(t.hands_free))
-            keys.set_rematch(db(), match, following)
-    return _opening(following)
+    return _opening(new_games.rematch(match))
 
 
 @routes.post("/api/sample")
 def sample() -> ResponseReturnValue:
-    names = "Ana", "Luis"
-    history.forget_old_samples(db())
-    return once(lambda: _opening(_start(moves.Setup(names), decks.sample(db()).id, list(names), sample=True)))
-
-
-def _start(
-    setup: moves.Setup, deck: str | None, guests: list[str], sample: bool = False, started: str | None = None
-) -> str:
-    deck = decks.add_blank(db(), new_deck_name()) if deck == LEARN else deck
-    return matches.create(db(), setup, deck, guests, sample, started)
+    deleting.forget_old_samples(db())
+    return once(lambda: _opening(new_games.sample()))
 
 
 def _opening(match: str, page: str = "match.table") -> Response:

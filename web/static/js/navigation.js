@@ -2,7 +2,7 @@
 import { whileBusy } from "./busy.js";
 import { announce, clearMessage, showMessage, showOffline, words } from "./notes.js";
 import { main, parsed, sentences, show } from "./showing.js";
-import { isPage, request } from "./transport.js";
+import { isLocal, isPage, request } from "./transport.js";
 
 export { onEachPage, onEachShowing } from "./showing.js";
 
@@ -54,7 +54,7 @@ function submitForm(event) {
   const url = new URL(form.getAttribute("action") ?? "", location.href);
   const fields = new URLSearchParams(new FormData(form, event.submitter));
   if (method === "GET") url.search = fields;
-  visit(url, method === "GET" ? {} : { method, body: fields });
+  visit(url, method === "GET" ? {} : { method, body: fields, scroll: "inPlace" in form.dataset ? scrollY : undefined });
 }
 
 // Returns whether anything answered.
@@ -147,7 +147,8 @@ function arrive(scroll) {
 
 function pageOrFile(reply) {
   if (isPage(reply)) return reply.text();
-  return reply.headers.get("Content-Length") > LARGEST_BLOB ? reply.body.cancel() : reply.blob();
+  const length = reply.headers.get("Content-Length") ?? reply.headers.get("Rough-Length");
+  return length > LARGEST_BLOB && !isLocal ? reply.body.cancel() : reply.blob();
 }
 
 function save(reply, url) {
