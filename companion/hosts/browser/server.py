@@ -1,10 +1,11 @@
 """What `static/worker.js` calls. Headers cross as JSON, and a reply's body in parts, since a backup can be large."""
 
+import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Protocol
+from typing import IO, Any, Protocol
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -18,12 +19,38 @@ from companion.backends import networks
 from companion.hosts.browser.app import create_browser_app, database_of
 from companion.problems import N_, CannotStore
 
-PART = 4 * 2**20  # bytes
+PART, READ_AHEAD = 4 * 2**20, 2**18  # bytes
 Write = Callable[[bytes], object]
 
 
-class JsBytes(Protocol):
-    def to_bytes(self) -> bytes: ...
+class JsBody(Protocol):
+    size: int
+
+    def part(self, start: int, end: int) -> Any: ...
+
+
+class Body(io.RawIOBase):
+    """A request's body as a file. It stays with the browser, since a backup may be larger than memory."""
+
+    def __init__(self, sent: JsBody) -> None:
+        self._sent, self._at = sent, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._at = max(offset + (0, self._at, self._sent.size)[whence], 0)
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        count = max(min(len(buffer), self._sent.size - self._at), 0)
+        if count:
+            self._sent.part(self._at, self._at + count).assign_to(memoryview(buffer)[:count])
+        self._at += count
+        return count
 
 
 class Server:
@@ -38,23 +65,23 @@ class Server:
     def close(self) -> None:
         database_of(self._app).close()
 
-    def answer(self, method: str, url: str, headers: str, body: JsBytes, write: Write) -> str:
-        environ = self._environ(method, url, headers, body.to_bytes())
+    def answer(self, method: str, url: str, headers: str, body: JsBody, write: Write) -> str:
+        environ = self._environ(method, url, headers, io.BufferedReader(Body(body), READ_AHEAD))
         return _sent(Response.from_app(self._app, environ), write)
 
-    def refuse_unsaved(self, method: str, url: str, headers: str, _body: JsBytes, write: Write) -> str:
+    def refuse_unsaved(self, method: str, url: str, headers: str, _body: JsBody, write: Write) -> str:
         """In place of an answer whose changes the browser would not store."""
         problem = CannotStore(
             N_("The browser has no room, so this was not saved. Free some space on this device and try again.")
         )
-        with self._app.request_context(self._environ(method, url, headers, b"")):
+        with self._app.request_context(self._environ(method, url, headers, io.BytesIO())):
             return _sent(self._app.make_response(self._app.handle_user_exception(problem)), write)
 
     def warm_up(self) -> bool:
         """Does a little of what would make the first photo slow. Returns whether there is more to do."""
         return next(self._warming, False)
 
-    def _environ(self, method: str, url: str, headers: str, body: bytes) -> dict[str, Any]:
+    def _environ(self, method: str, url: str, headers: str, body: IO[bytes]) -> dict[str, Any]:
         address = urlsplit(url)
         return create_environ(
             address.path[len(urlsplit(self._root).path) - 1 :],
@@ -62,7 +89,7 @@ class Server:
             address.query,
             method,
             headers=json.loads(headers),
-            data=body,
+            input_stream=body,
             environ_base={"wsgi.file_wrapper": lambda file, _size: FileWrapper(file, PART)},
         )
 

@@ -1,6 +1,7 @@
 // Stands in for the network: what the page would ask of a laptop, it asks of Python in a worker.
 const ROOT = new URL("..", import.meta.url);
 const COOKIES = `facegram cookies ${ROOT.pathname}`;
+const IMPORT = `${ROOT.href}api/import`;
 const WITHOUT_BODY = [204, 304];
 const MOST_REDIRECTS = 10;
 
@@ -8,7 +9,7 @@ export function startBridge(report) {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }) => report(data);
   worker.onerror = ({ message }) => report({ stopped: "failed", detail: message });
-  const post = (message, port) => worker.postMessage(message, message?.body ? [port, message.body] : [port]);
+  const post = (message, port) => worker.postMessage(message, message?.body instanceof ArrayBuffer ? [port, message.body] : [port]);
   const ask = (message) =>
     new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
@@ -26,7 +27,7 @@ export function startBridge(report) {
   window.fetch = async (...given) => {
     const request = new Request(...given);
     if (!isPythons(request.url)) return fromNetwork(request);
-    const body = request.method === "POST" ? await request.arrayBuffer() : null;
+    const body = request.method === "POST" ? await bodyOf(request, given[1]?.body) : null;
     let asked = { method: request.method, url: request.url.split("#")[0], headers: Object.fromEntries(request.headers), body };
     for (let redirects = 0; ; redirects++) {
       const { status, headers: listed, body } = await ask(asSent(asked));
@@ -44,6 +45,9 @@ export function startBridge(report) {
   };
   return { warmUp: () => ask(null), stop: () => worker.terminate() };
 }
+
+// A backup may be larger than memory, so Python reads it from the file, a part at a time.
+const bodyOf = (request, given) => (given instanceof Blob && request.url.startsWith(IMPORT) ? given : request.arrayBuffer());
 
 // The rest are files, which the service worker or the static host has.
 const isPythons = (url) => url.startsWith(ROOT.href) && !/^(static\/|printed\/|[^/?]+\.(zip|txt)$)/.test(url.slice(ROOT.href.length));

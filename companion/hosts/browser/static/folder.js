@@ -11,6 +11,13 @@ export class Folder {
   constructor(FS, root, storage) {
     Object.assign(this, { FS, root, storage });
     this.saved = new Map(); // path → bytes, or a Blob that is read when needed
+    // A photo gets its name once it is whole. An import writes thousands before one save, so each leaves memory at once.
+    const { rename } = FS;
+    FS.rename = (from, to) => {
+      rename.call(FS, from, to);
+      const { node } = FS.lookupPath(to);
+      if (to.endsWith(".jpg")) this.readWhenNeeded(node, this.contentOf(to, node));
+    };
   }
 
   async load() {
@@ -32,24 +39,16 @@ export class Folder {
     }
   }
 
-  async save() {
+  async save(isDeleting) {
     const nodes = this.nodes();
     const gone = [...this.saved.keys()].filter((path) => !nodes.has(path));
     const written = [...nodes].filter(([path, node]) => !NOT_KEPT.test(path) && (node.mtime !== SAVED || !this.saved.has(path)));
     const contents = new Map([...gone.map((path) => [path, null]), ...written.map(([path, node]) => [path, this.contentOf(path, node)])]);
-    try {
-      await this.store(contents);
-    } catch (error) {
-      // Deleting games must work when there is no room, which is when people do it.
-      const photos = gone.filter((path) => !IN_BLOCKS.test(path));
-      if (error.name !== "QuotaExceededError" || !photos.length) throw error;
-      await this.store(new Map(photos.map((path) => [path, null])));
-      await this.store(contents);
-    }
+    await this.store(contents, isDeleting);
     for (const [path, node] of written) this.markSaved(node, contents.get(path));
   }
 
-  async store(contents) {
+  async store(contents, isDeleting) {
     if (!contents.size) return;
     const [files, blocks] = [[], []];
     for (const [path, content] of contents) {
@@ -58,7 +57,7 @@ export class Folder {
         for (const [number, bytes] of changedBlocks(this.saved.get(path), content)) blocks.push([[path, number], bytes]);
       } else files.push([path, content && { content }]);
     }
-    await this.storage.save({ files, blocks });
+    await this.storage.save({ files, blocks }, isDeleting);
     for (const [path, content] of contents) {
       if (IN_BLOCKS.test(path)) this.saved.get(path)?.buffer.transfer?.(0); // frees megabytes at every turn
       if (content) this.saved.set(path, content);
@@ -67,16 +66,22 @@ export class Folder {
   }
 
   contentOf(path, node) {
+    if (node.blob) return node.blob;
     const bytes = new Uint8Array(node.usedBytes);
     if (bytes.length) bytes.set(node.contents.subarray(0, bytes.length));
     return this.storage.takesBlobs && !IN_BLOCKS.test(path) ? new Blob([bytes]) : bytes;
   }
 
-  // Years of photos would not fit in memory, so a blob is read only when Python reads its file.
   markSaved(node, content) {
     node.mtime = SAVED;
+    this.readWhenNeeded(node, content);
+  }
+
+  // Years of photos would not fit in memory, so a blob is read only when Python reads its file.
+  readWhenNeeded(node, content) {
     if (!(content instanceof Blob)) return;
     node.usedBytes = content.size;
+    if (node.name.endsWith(".jpg")) node.blob = content; // a photo is replaced, and never changed in place
     Object.defineProperty(node, "contents", {
       configurable: true,
       get: () => {

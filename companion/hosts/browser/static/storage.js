@@ -1,9 +1,11 @@
 // The data folder as IndexedDB holds it. Each save is one transaction, so a killed browser leaves all of it or none.
 //   files:  path → { size, content }; a file that is kept in blocks has no content
 //   blocks: [path, number] → bytes
-//   notes:  "writer" → the one tab that may save
+//   notes:  "writer" → the one tab that may save; "reserve" → room that is held back
 const VERSION = 1;
 const STORES = ["files", "blocks", "notes"];
+
+const RESERVE = 16; // parts of 64 KB
 
 export class TakenOver extends Error {}
 
@@ -33,7 +35,31 @@ export class Storage {
   }
 
   // Each of `files` and `blocks` lists keys with their new values, or with null to delete.
-  save(changes) {
+  // Deleting games must work when there is no room, which is when people do it, so that alone may use the reserve.
+  async save(changes, isDeleting) {
+    try {
+      await this.write(changes);
+    } catch (error) {
+      if (error.name !== "QuotaExceededError" || !isDeleting) throw error;
+      await this.transact(({ notes }) => notes.delete("reserve"));
+      this.hasReserve = false;
+      return this.write(changes);
+    }
+    this.hasReserve ||= await this.reserve();
+  }
+
+  // Random, so that the browser cannot compress it.
+  reserve() {
+    const room = () => Array.from({ length: RESERVE }, () => crypto.getRandomValues(new Uint8Array(2 ** 16)));
+    return this.transact(({ notes }) => {
+      notes.count("reserve").onsuccess = ({ target }) => target.result || notes.put(room(), "reserve");
+    }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  write(changes) {
     return this.transact((stores, abort) => {
       stores.notes.get("writer").onsuccess = ({ target }) => {
         try {

@@ -7,6 +7,7 @@ import { Storage, TakenOver } from "./storage.js";
 const ROOT = new URL("..", import.meta.url);
 const DATA = "/data";
 const SMALLEST_PICTURE = 64; // bytes
+const DELETING = /\/(delete|remove|bin\/empty)(\?|$)/;
 let folder;
 let server;
 let queue = start();
@@ -29,17 +30,21 @@ self.onmessage = ({ data: request, ports: [port] }) => {
 };
 
 async function answer({ method, url, headers, body }) {
-  const bytes = new Uint8Array(body ?? 0);
+  const bytes = new Uint8Array(body instanceof Blob ? 0 : (body ?? 0));
+  const sent = {
+    size: body instanceof Blob ? body.size : bytes.length,
+    part: (from, to) => (body instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))) : bytes.subarray(from, to)),
+  };
   if (mayBePicture(bytes)) await decodeAhead(bytes);
   const ask = (verb) => {
     const parts = [];
-    const head = JSON.parse(verb(method, url, JSON.stringify(headers), bytes, (part) => parts.push(new Blob([part.toJs()]))));
+    const head = JSON.parse(verb(method, url, JSON.stringify(headers), sent, (part) => parts.push(new Blob([part.toJs()]))));
     return { ...head, body: new Blob(parts) };
   };
   const reply = ask(server.answer);
   if (mayBePicture(bytes)) keepOnlyFrames();
   try {
-    await folder.save();
+    await folder.save(DELETING.test(url));
   } catch (error) {
     if (error instanceof TakenOver) throw error;
     // Looking at a page promises nothing, so what that wrote can wait for the next save.
