@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from companion.pages.guards import give_key, opens_with
 from companion.pages.language import _
 from companion.pages.match.table_view import TableView
-from companion.pages.pictures import qr_code
+from companion.pages.qr_codes import qr_code
 from companion.pages.replies import failure
 from companion.pages.services import db, host
 from companion.problems import N_, NotFound
@@ -20,7 +20,7 @@ GAMES_LISTED = 3
 def invitation(path: str, key: str, code: str) -> dict[str, object]:
     """A page opened on the laptop itself must still show an address that phones can reach."""
     base = host().url_for_others(request.host_url.rstrip("/"))
-    link, half = f"{base}{path}?key={key}", len(code) // 2
+    link, half = host().link(base, path, key), len(code) // 2
     return {"base": base, "link": link, "qr": qr_code(link), "code": f"{code[:half]} {code[half:]}"}
 
 

@@ -1,17 +1,18 @@
 """Who may ask for what. A route needs the owner's key unless it is marked otherwise."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
-from flask import Flask, Response, abort, current_app, g, redirect, request
+from flask import Flask, Response, abort, current_app, g, redirect, render_template, request
 from werkzeug.wrappers import Response as Reply
 
 from companion.pages.services import db, host
 from companion.problems import N_, Refused
 from companion.store import keys
 
-COOKIE = "facegram_keys"
+COOKIE, SECURE_COOKIE = "facegram_keys", "__Host-facegram_keys"
 KEYS_KEPT = 16
 YEAR = 365 * 24 * 3600
 HEADERS = {
@@ -36,6 +37,7 @@ def opens_with(key: str) -> Callable[[View], View]:
 
 def install(app: Flask) -> None:
     app.before_request(_check_origin)
+    app.before_request(_lead_to_https)
     app.before_request(_check_key)
     app.after_request(_add_headers)
 
@@ -43,21 +45,46 @@ def install(app: Flask) -> None:
 def give_key(reply: Reply, given: str) -> Reply:
     # The owner's key must outlast any number of matches joined after it.
     held = sorted(dict.fromkeys([given, *_held()]), key=lambda key: not keys.is_owner(db(), [key]))
-    reply.set_cookie(COOKIE, ".".join(held[:KEYS_KEPT]), YEAR, httponly=True, samesite="Lax")
+    reply.set_cookie(_cookie(), ".".join(held[:KEYS_KEPT]), YEAR, secure=_needs_https(), httponly=True, samesite="Lax")
     return reply
 
 
 def _held() -> list[str]:
-    return [key for key in request.cookies.get(COOKIE, "").split(".") if key][:KEYS_KEPT]
+    return [key for key in request.cookies.get(_cookie(), "").split(".") if key][:KEYS_KEPT]
+
+
+def _cookie() -> str:
+    return SECURE_COOKIE if _needs_https() else COOKIE
+
+
+def _name_asked_for() -> str:
+    try:
+        return urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _needs_https() -> bool:
+    return host().needs_https(_name_asked_for(), request.remote_addr or "localhost")
+
+
+def _lead_to_https() -> Reply | None:
+    """Over plain HTTP, another device gets one page, which asks for no key and looks at none."""
+    if request.is_secure or request.endpoint in ("static", "home.lettering") or not _needs_https():
+        return None
+    secure = f"https://{re.sub(r':[0-9]+$', '', request.host)}:{host().https_port}"
+    if request.path.startswith("/api/"):
+        raise Refused(N_("Other devices must use %(address)s, so that nobody can overhear their keys."), address=secure)
+    page = render_template("doorway.html", secure=secure + quote(request.path if request.method == "GET" else "/"))
+    reply = Response(page, 200 if request.method in ("GET", "HEAD") else 403)
+    if COOKIE in request.cookies:
+        reply.delete_cookie(COOKIE)
+    return reply
 
 
 def _check_origin() -> None:
     host().note_visitor(request.remote_addr or "localhost")
-    try:
-        name = urlsplit(f"//{request.host}").hostname or ""
-    except ValueError:
-        name = ""
-    if not host().answers_to(name):
+    if not host().answers_to(_name_asked_for()):
         raise Refused(N_("This is not one of this computer's addresses. Use the one that it shows, or --allow-host."))
     if request.method not in ("GET", "HEAD"):
         foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")

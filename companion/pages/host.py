@@ -18,10 +18,19 @@ class Host:
     in_browser = False  # its data lives in a browser's storage
     https_port: int | None = None
     own_certificate = False
+    site_url: str | None = None  # where the site is published, for games' links to open there
     webcam: Webcam | None = None
 
     def answers_to(self, name: str) -> bool:
         return True
+
+    def needs_https(self, name: str, address: str) -> bool:
+        """Whether keys from that address, to that name of ours, may only come over HTTPS."""
+        return False
+
+    def link(self, base: str, path: str, key: str) -> str:
+        """One that gives whoever opens it the key."""
+        return f"{base}{path}?key={key}"
 
     def note_visitor(self, address: str) -> None:
         pass

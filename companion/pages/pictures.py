@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import qrcode
 from flask import url_for
 
 from companion.game.board import neighbours
@@ -143,11 +142,3 @@ class PhotoPicture:
                 middle, side = np.mean(outline.corners, 0), np.ptp(outline.corners, axis=0).max() * 1.35
                 box = middle[0] - side / 2, middle[1] - side / 2, side, side
         return " ".join(f"{value:.1f}" for value in box)
-
-
-def qr_code(text: str) -> tuple[int, str]:
-    """The code's width in modules, and an SVG path of its dark ones."""
-    code = qrcode.QRCode(border=4)
-    code.add_data(text)
-    rows = code.get_matrix()
-    return len(rows), "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)

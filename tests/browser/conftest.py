@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.phone import Phone
+from tests.support.servers import serving
 
 ARGUMENTS = [
     "--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update",
@@ -26,6 +27,13 @@ def launch():
 @pytest.fixture(scope="session")
 def browser(launch):
     return launch()
+
+
+@pytest.fixture
+def site(tmp_path):
+    """On plain HTTP a browser gives a page the least. test_https.py has the default."""
+    with serving(tmp_path / "data", hosts=["laptop.test"], plain_http=True) as running:
+        yield running
 
 
 @pytest.fixture

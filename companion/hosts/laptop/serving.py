@@ -42,6 +42,8 @@ class Options:
     allow_host: tuple[str, ...] = ()
     cert: Path | None = None
     key: Path | None = None
+    plain_http: bool = False
+    site: str | None = None
     camera: str | None = None
     no_browser: bool = False
     data: Path | None = None
@@ -55,7 +57,8 @@ class Service:
             check_pair(options.cert, options.key)
         self._options, self._lonely_from = options, time.monotonic() + LONELY
         self._kept_up: date | None = None
-        self.host = Laptop([options.host, *options.allow_host])
+        self.host = Laptop([options.host, *options.allow_host], options.plain_http)
+        self.host.site_url = options.site
         self.app = create_app(self.host, options.data, options.model)
         self.services: Services = self.app.extensions["services"]
         self._listeners = (
@@ -100,22 +103,30 @@ class Service:
 
     def say_where(self) -> None:
         (key, code), (base, *others) = keys.owner(self.services.db), map(self.url, self.addresses)
-        _print_qr(f"{base}/?key={key}")
-        click.echo(f"Scan this with a phone on the same Wi-Fi, or open {base}/?key={key}")
+        _print_qr(link := self.host.link(base, "/", key))
+        click.echo(f"Scan this with a phone on the same Wi-Fi, or open {link}")
         click.echo(f"Or type {base} and then the code {code[:4]} {code[4:]}")
         if others:
             click.echo(f"If that does not open, try {' or '.join(others)}")
         if is_loopback(self.addresses[0]):
             click.echo("Only this computer can reach that address. For phones, join a network and leave out --host.")
-        click.echo(f"A phone's camera watches the table through https://{in_url(self.addresses[0])}:{self.https_port}")
+        else:
+            click.echo(f"On this computer, open {self._own_link()}")
+        secure = f"https://{in_url(self.addresses[0])}:{self.https_port}"
+        if self._options.plain_http:
+            click.echo(f"Keys cross the network unencrypted. A phone's camera watches the table through {secure}")
+        else:
+            click.echo(f"Other devices go on to {secure}")
         click.echo(f"Games are kept in {self.services.db.folder}. Press Ctrl+C to stop.")
 
     def open_browser(self) -> None:
         # With no screen, Python would start a text browser in this terminal.
         if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-            here = "127.0.0.1" if self._options.host == EVERY_ADDRESS[0] else self.addresses[0]
-            link = f"{self.url(here)}/?key={keys.owner(self.services.db)[0]}"
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(self._own_link(),), daemon=True).start()
+
+    def _own_link(self) -> str:
+        here = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self._options.host, self.addresses[0])
+        return f"{self.url(here)}/?key={keys.owner(self.services.db)[0]}"
 
     def _addresses(self) -> list[str]:
         return (lan_addresses() or ["127.0.0.1"]) if self._options.host in EVERY_ADDRESS else [self._options.host]
