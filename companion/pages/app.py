@@ -18,6 +18,7 @@ BLUEPRINTS = (
     "decks.routes",
     "document",
     "history.data",
+    "history.links",
     "history.routes",
     "home.routes",
     "match.api",

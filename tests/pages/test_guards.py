@@ -27,7 +27,8 @@ def every_route(site, match):
     for rule in create_app(Laptop(), site.db.folder).url_map.iter_rules():
         path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
         path = re.sub(r"<(?:[^>:]*:)?(\w+)>", lambda found: values.get(found[1], "0"), path)
-        if rule.endpoint not in ("static", "home.lettering"):
+        # A game in a link is shown to anyone, from what the link itself holds.
+        if rule.endpoint not in ("static", "home.lettering", "links.paste", "links.look", "links.tile"):
             yield rule.rule, "POST" if "POST" in rule.methods else "GET", path
 
 

@@ -1,14 +1,18 @@
 // Draws the result card as a picture.
 const [WIDTH, HEIGHT, MARGIN] = [1080, 1350, 70];
+const CODE_SIDE = 800;
 const [FELT, GOLD] = ["#2f2670", "#ffcf33"];
 
 export async function drawCard() {
   const image = document.getElementById("card");
   if (!image) return;
   const save = document.getElementById("save-card");
-  const { day, scores, best, tiles } = JSON.parse(image.dataset.card);
+  const { day, scores, best, tiles, code, scan } = JSON.parse(image.dataset.card);
   await document.fonts.load("1em Fredoka").catch(() => null);
-  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
+  // Whole pixels for each module, and enough of them to outlast a messenger's shrinking.
+  const module = code ? Math.floor(CODE_SIDE / code[0]) : 0;
+  const height = HEIGHT + (code ? module * code[0] + 2 * MARGIN : 0);
+  const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height });
   const pen = canvas.getContext("2d");
   const write = (text, y, size, colour, align = "left") => {
     Object.assign(pen, { font: `700 ${size}px Fredoka, system-ui, sans-serif`, fillStyle: colour, textAlign: align });
@@ -16,7 +20,7 @@ export async function drawCard() {
     pen.fillText(text, x, y, align === "center" ? WIDTH - 2 * MARGIN : WIDTH * 0.65);
   };
   pen.fillStyle = FELT;
-  pen.fillRect(0, 0, WIDTH, HEIGHT);
+  pen.fillRect(0, 0, WIDTH, height);
   write("FACEGRAM", 120, 68, "#fff");
   write(day, 120, 38, "#d5cffa", "right");
   const step = Math.min(92, (tiles.length ? 440 : 1000) / scores.length);
@@ -29,8 +33,20 @@ export async function drawCard() {
   });
   write(best, HEIGHT - 66, 42, "#d5cffa", "center");
   if (tiles.length) await drawBoard(pen, tiles, 170, top - 30);
+  if (code) {
+    write(scan, height - MARGIN * 0.8, 42, "#d5cffa", "center");
+    drawCode(pen, code, module);
+  }
   const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
   image.src = save.href = URL.createObjectURL(blob);
+}
+
+function drawCode(pen, [modules, path], module) {
+  pen.setTransform(module, 0, 0, module, Math.round((WIDTH - module * modules) / 2), HEIGHT);
+  pen.fillStyle = "#fff";
+  pen.fillRect(0, 0, modules, modules);
+  pen.fillStyle = "#000";
+  pen.fill(new Path2D(path));
 }
 
 async function drawBoard(pen, tiles, top, bottom) {

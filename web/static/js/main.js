@@ -5,6 +5,7 @@ import { startCounting } from "./counting.js";
 import { startCountdown } from "./countdown.js";
 import { startFollowing } from "./device.js";
 import { startForms } from "./forms.js";
+import { startLinks } from "./links.js";
 import { startPolling } from "./live.js";
 import { onEachPage, startNavigation } from "./navigation.js";
 import { resendLeftovers } from "./outbox.js";
@@ -33,6 +34,7 @@ startCounting();
 startSettings();
 startRack();
 onEachPage(drawCard);
+startLinks();
 resendLeftovers().then(startAlbum);
 
 document.body.dataset.ready = "";
