@@ -244,7 +244,6 @@ class Merge:
             self._games.append(("game_different", merged[0].id))
         for copy in theirs:
             if not (holding := next((version for version in merged if copy.ids <= version.ids), None)):
-                self.report.games["known"] += 1
                 if not copy.binned:
                     scores = ", ".join(f"{player.name} {player.total}" for player in copy.players)
                     self.report.note("game_stays_deleted", copy.id, scores)

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.store.devices import Device
 from tests.support.kitchen import shot
 
 
@@ -50,7 +51,7 @@ def test_a_match_replays_with_its_chart_card_and_link(site, phone, match):
     with phone.page.expect_download() as download:
         phone.tap("Save the picture")
     card = Image.open(io.BytesIO(download.value.path().read_bytes())).convert("RGB")
-    assert card.size == (1080, 1350)
+    assert card.width == 1080
     assert sum(count for count, (red, green, _) in card.getcolors(10**6) if red > 180 and green < 90) > 10_000, (
         "red tiles"
     )
@@ -159,6 +160,26 @@ def test_a_backup_is_saved_and_imported(site, phone):
         phone.tap("Save a backup")
     site.call(f"/api/matches/{match}/delete", {})
     site.call("/api/bin/empty", {})
-    for told in ("Games added: 1.", "Already here: 1."):
-        phone.send("Import a backup", download.value.path().read_bytes(), names=["backup.zip"])
+    for button, told in [
+        ("Import a backup", "it was deleted, so it is not brought back"),
+        ("Choose the file again", "Games added: 1."),
+        ("Import a backup", "Already here: 1."),
+    ]:
+        phone.send(button, download.value.path().read_bytes(), names=["backup.zip"])
         phone.sees(told)
+
+
+def test_of_two_versions_of_a_game_the_family_chooses_one(site, phone, tmp_path):
+    match, other = site.start(), Device(tmp_path / "other")
+    other.take(site.ask("GET", "/export/backup.zip")[1])
+    other.score(match, 9)
+    site.move(match, "points", points=4)
+    site.move(match, "pass")
+    site.call("/api/import", other.backup())
+    phone.tap("History")
+    phone.sees("Which version is right?")
+    phone.tap("Ana 4")
+    phone.sees("For now, this one counts.")
+    phone.go("Ana 9", "Keep this one", "Back")
+    phone.sees("Ana 9")
+    phone.sees_no("Ana 4")

@@ -17,7 +17,7 @@ from tests.support.servers import serving
 NO_KEY = {"Authorization": ""}
 PASS = {"action": "move", "move": {"kind": "pass"}}
 TABLE_ONLY = re.compile(
-    r"^(/api)?/matches/<match>(?!/(report|rematch|webcam|date|<any\(delete))|^/history/<match>|^/decks/<deck>/tiles/"
+    r"^(/api)?/matches/<match>(?!/(report|rematch|webcam|date|keep|<any\(delete))|^/history/<match>|^/decks/<deck>/tiles/"
 )
 
 

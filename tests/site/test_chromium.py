@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.site import kills
 from companion.game.tiles import EVERY_TILE
-from companion.store import decks
+from companion.store import decks, links
 from datasets.light import as_jpeg
 from site_builder import build
 from tests.support import kitchen
@@ -78,6 +78,48 @@ def test_a_download_resumes_a_full_quota_loses_nothing_and_two_tabs_do_not_both_
     second.goto(host.url + url.removeprefix("api/"))
     expect(page.get_by_text("open in another tab").first).to_be_visible()
     expect(second.locator(".totals b")).to_have_text(["7", "7"])
+
+
+def test_with_no_room_the_bin_is_emptied_whole_or_not_at_all(visitor, site):
+    visitor.open()
+    site.photo(match := site.start(), kitchen.shot("r0 r1"))
+    photo = f"matches/{match}/photos/{site.state(match)['entries'][0]['move']['photo']}.jpg"
+    visitor.phone.go("History", "Data")
+    visitor.phone.send("Import a backup", site.ask("GET", "/export/backup.zip")[1])
+    visitor.call(f"api/matches/{match}/delete", {})
+    worker = next(each for each in visitor.page.workers if each.url.endswith("worker.js"))
+    fill = """(reserveHelps) => {
+      const { put, delete: remove } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); };
+      IDBObjectStore.prototype.delete = function (key) {
+        if (key === "reserve" && reserveHelps) IDBObjectStore.prototype.put = put;
+        return remove.call(this, key);
+      };
+    }"""
+    worker.evaluate(fill, False)
+    assert visitor.ask("api/bin/empty", {})[0] == 507
+    visitor.open()
+    assert visitor.page.evaluate("async (url) => (await fetch(url)).status", photo) == 200
+    next(each for each in visitor.page.workers if each.url.endswith("worker.js")).evaluate(fill, True)
+    visitor.call("api/bin/empty", {})
+    visitor.open()
+    assert visitor.ask(f"api/matches/{match}")[0] == 404
+
+
+def test_a_first_visit_by_link_shows_the_game_which_goes_on_by_photo_and_merges_back(visitor, host, site):
+    phone, match = visitor.phone, site.start()
+    photos = [DECK_FILE.with_name(f"turn-{turn}.jpg").read_bytes() for turn in (1, 2, 3, 4, 6, 7)]
+    for photo in photos[:-1]:
+        site.photo(match, photo)
+    visitor.open(f"#{links.fragment(site.db, match)}")
+    phone.sees("This game is not finished", "5 / 5")
+    assert phone.page.evaluate("Promise.all([...document.images].map((image) => image.decode()))")
+    phone.tap("Add to my history")
+    phone.photograph(photos[-1])
+    phone.go("More", "Other screens", "This game as a link")
+    assert (link := phone.page.get_by_label("The link").input_value()).startswith(f"{host.url}#G1-")
+    assert site.call("/api/link", {"link": link})["extended"] == 1
+    assert len(site.state(match)["entries"]) == 6
 
 
 def test_an_update_waits_for_the_home_screen_and_keeps_the_games(visitor, host, tmp_path):
