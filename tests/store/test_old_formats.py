@@ -8,9 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
-from companion.store import backups, decks, history, matches, photos
+from companion.store import backups, damage, decks, history, matches, photos, statistics
 from companion.store.database import Database
 from companion.vision.deck import open_deck
+from tests.store.devices import Device
 
 V1 = Path(__file__).parent.parent / "fixtures" / "v1"
 V2 = V1.with_name("v2")
@@ -71,3 +72,21 @@ def test_a_match_of_version_2_opens_whole(source, tmp_path):
 
 def test_a_problem_report_of_version_2_opens():
     assert json.loads(CliRunner().invoke(main, ["replay", str(V2 / "report.zip"), "--json"]).stdout)["points"] == 3
+
+
+@pytest.mark.parametrize("source", ["data", "backup.zip"])
+def test_version_2s_games_that_went_two_ways_open_and_count_once(source, tmp_path):
+    """One is undecided, and one has a version in the bin. Abe also played as abe."""
+    if source == "data":
+        shutil.copytree(V2 / "versions" / source, tmp_path, dirs_exist_ok=True)
+    device, backup = Device(tmp_path), (V2 / "versions" / "backup.zip").read_bytes()
+    if source != "data":
+        device.take(backup)
+    for _ in range(2):
+        (undecided,) = history.undecided(device.db)
+        assert len(history.other_versions(device.db, undecided)) == 1
+        assert sorted(game.lower() for game in device.games(binned=True)) == ["abe 5 luis 3", "eva 5 abe 3"]
+        games = {each.name.lower(): each.games for each in statistics.rankings(device.db).values()}
+        assert (games, len(device.jpegs())) == ({"abe": 2, "ana": 2, "eva": 1, "luis": 1}, 8)
+        assert damage.find(device.db) == []
+        assert device.take(backup).changed == []
