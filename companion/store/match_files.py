@@ -32,7 +32,7 @@ FORMAT, VERSION = "facegram-match", 3
 MOST_BYTES = 32 * 2**20
 KEYED_BY_PLAYER = ("totals", "hands", "head_start")
 OWN_WORDS = ("format", "kind", "how", "outcome", "id", "origin", "person", "seated_as", "merged_into")
-BULKY = ("tiles", "corners")  # lists of numbers
+BULKY = ("tiles", "outlines")  # long lists, with no word in them that anyone would retype
 T = TypeVar("T")
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 import zxingcpp
+from axe_playwright_python.sync_playwright import Axe
 
 from companion.game import moves
 from companion.game.tiles import as_placed
@@ -60,7 +61,7 @@ def test_a_long_game_is_scanned_replayed_and_added_once(site, new_phone, long_ga
         guest = Phone(browser.new_context(locale="en-GB", viewport={"width": 390, "height": 780}), other.url)
         guest.open(address := link[link.index("/#") :])
         guest.sees("To keep it, copy", "Abuela Carmen")
-        guest.page.get_by_label("Next").click()
+        guest.page.get_by_label("Later").click()
         guest.sees(re.compile("^1 / 6"))
         guest.page.locator("#turns a").nth(6).click()
         guest.sees(re.compile("^7 / 6"))
@@ -70,6 +71,7 @@ def test_a_long_game_is_scanned_replayed_and_added_once(site, new_phone, long_ga
         guest.open(f"/?key={keys.owner(other.db)[0]}")
         guest.open(address)
         guest.sees("Add to my history")
+        assert Axe().run(guest.page).violations_count == 0
         guest.tap("Add to my history")
         assert other.state(long_game)["entries"] == site.state(long_game)["entries"]
         guest.open("/history/add")

@@ -1,6 +1,7 @@
 """The built site, under a sub-path of a host that sets no headers. `make test-site` runs these."""
 
 import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -120,6 +121,37 @@ def test_a_first_visit_by_link_shows_the_game_which_goes_on_by_photo_and_merges_
     assert (link := phone.page.get_by_label("The link").input_value()).startswith(f"{host.url}#G1-")
     assert site.call("/api/link", {"link": link})["extended"] == 1
     assert len(site.state(match)["entries"]) == 6
+
+
+def test_what_version_1_of_the_sites_storage_holds_opens_whole(visitor, host):
+    """That release kept version 2's data folder, with the database in blocks of 32 KB."""
+    folder = Path(__file__).parent.parent / "fixtures" / "v2" / "data"
+    files = {path.relative_to(folder).as_posix(): list(path.read_bytes()) for path in folder.rglob("*.*")}
+    visitor.page.goto(f"{host.url}licences.txt")
+    visitor.page.evaluate(
+        """(files) => new Promise((done) => {
+          const opening = indexedDB.open(`facegram ${new URL(".", location.href).pathname}`, 1);
+          opening.onsuccess = () => done(opening.result.close());
+          opening.onupgradeneeded = () => {
+            const [whole, blocks] = ["files", "blocks", "notes"].map((name) => opening.result.createObjectStore(name));
+            for (const [path, list] of Object.entries(files)) {
+              const bytes = new Uint8Array(list), inBlocks = path === "facegram.sqlite";
+              whole.put(inBlocks ? { size: bytes.length } : { content: new Blob([bytes]) }, path);
+              for (let at = 0; inBlocks && at < bytes.length; at += 32768) {
+                blocks.put(bytes.slice(at, at + 32768), [path, at / 32768]);
+              }
+            }
+          };
+        })""",
+        files,
+    )
+    visitor.open()
+    for _ in range(2):
+        visitor.open("matches/7d75b3f6fe6f")
+        visitor.phone.totals(9, 9)
+        photo = "7d75b3f6fe6f/photos/6d2d7b6548f1.jpg"
+        size = visitor.page.evaluate("async (url) => (await (await fetch(url)).blob()).size", photo)
+        assert size == len(files["photos/7d75b3f6fe6f/6d2d7b6548f1.jpg"])
 
 
 def test_an_update_waits_for_the_home_screen_and_keeps_the_games(visitor, host, tmp_path):
