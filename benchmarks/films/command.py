@@ -5,11 +5,10 @@ from collections import Counter
 from benchmarks.films.page import PLAYERS
 from benchmarks.films.reels import Reel
 from companion.game import moves
-from companion.scorekeeper.autopilot import Outcome
+from companion.scorekeeper.autopilot import Autopilot, Outcome
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.scorekeeper.video_autopilot import VideoAutopilot
 from companion.vision.deck import Deck
 from companion.vision.live.frames import Video
 
@@ -17,7 +16,7 @@ from companion.vision.live.frames import Video
 def results(reel: Reel, deck: Deck) -> Counter[str]:
     """Players must alternate. A wrong guess after a long pause shifts them, and counts once."""
     keeper, scored = Scorekeeper(Sheet(moves.Setup(PLAYERS, moves.HIGHEST_TARGET)), Eyes(deck)), list[Outcome]()
-    for play in VideoAutopilot(keeper).watch(Video(str(reel.video)).frames(lambda: keeper.camera.watcher.pace)):
+    for play in Autopilot(keeper).watch(Video(str(reel.video)).frames(lambda: keeper.camera.watcher.pace)):
         if play.verdict == "scored":
             scored[len(scored) - play.replaces :] = [play]
     counts, start, last_player = Counter[str](), 0.0, PLAYERS[-1]

@@ -82,10 +82,8 @@ def _on_offer(prompt: prompts.Prompt) -> list[Action]:
             return [prompt.join.action] if prompt.join else [prompt.unsplit] if prompt.split else []
         case prompts.Rivals():
             return [choose for _, choose in prompt.choices]
-        case prompts.Illegal():
-            return [way.action for way in prompt.ways]
         case prompts.ShareOut():
-            return [*filter(None, [prompt.as_one]), *(way.action for way in prompt.ways)]
+            return [*filter(None, [prompt.as_one]), *(way.action for way in (prompt.likeliest, *prompt.in_two))]
         case prompts.TakenBack():
             return [prompt.undo, prompt.go_on]
         case prompts.Doubt():

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
-from companion.game.tiles import Cell, Tiles, as_placed
+from companion.game.tiles import Cell, Tiles, as_placed, without
 from companion.scorekeeper.eyes import Eyes
-from companion.scorekeeper.sheet import without
-from companion.scorekeeper.table_camera import TableCamera
+from companion.scorekeeper.watching.camera import TableCamera
 from companion.vision.deck import blank_deck
 from companion.vision.known import Known
 from companion.vision.live.frames import Frame
@@ -30,6 +30,7 @@ def photo_of(table: Tiles) -> TablePhoto:
 class PerfectEyes(Eyes):
     def __init__(self) -> None:
         super().__init__(blank_deck())
+        self._count = count()
 
     def read(self, photo: Photo, known: Known) -> Reading:
         assert isinstance(photo, TablePhoto)
@@ -39,7 +40,7 @@ class PerfectEyes(Eyes):
         )
 
     def keep(self, photo: Photo, reading: Reading, board: Collection[Cell]) -> str:
-        return "photo"
+        return f"photo{next(self._count)}"
 
     def learn(self, photo: Photo, outlines: Sequence[Outline], before: Tiles, table: Tiles) -> None:
         pass

@@ -1,117 +1,189 @@
-"""One seeded game, in which about one turn in three slips."""
+"""One seeded game, in which the slips of a family evening come in any order, and on top of each other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
-from benchmarks.slips.player import is_true, mend
+from benchmarks.slips.player import Stuck, answer, is_asked, is_true, mend
 from benchmarks.slips.senses import PerfectCamera, PerfectEyes, photo_of
 from companion.game import moves
 from companion.game.board import neighbours
 from companion.game.match import Match
 from companion.game.referee import judge
-from companion.game.tiles import Cell, Tile, Tiles, as_placed
-from companion.scorekeeper import offers, prompts
+from companion.game.tiles import Cell, Tile, Tiles, as_placed, without
+from companion.problems import Problem
+from companion.scorekeeper.actions import Credit, MakeMove, Place, Plain
+from companion.scorekeeper.corrections import offers
+from companion.scorekeeper.corrections.offers import Turn
 from companion.scorekeeper.keeper import Scorekeeper
-from companion.scorekeeper.prompts import Turn
 from companion.scorekeeper.sheet import Sheet
 from datasets.drawing import pick
 from datasets.games import random_game
 
 SLIPS = 6  # the first word of every seed; training's is another
-SLIP_SHARE, WATCHED_SHARE = 0.3, 0.3
+SLIP_SHARE, WATCHED_SHARE = 0.4, 0.2
 SECONDS_A_TURN = 25, 55
 STILL = 7  # seconds for which a watched table rests after a play
-MOST_UNSEEN = 4  # plays while the camera is away
+MOST_UNSEEN = 4  # turns in a row with no photo
+Letter = Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Slip:
     kind: str
     taps: int
-    could_show: bool  # the photos or frames themselves reveal it
     was_raised: bool  # it was asked about, or mended unasked
 
 
+@dataclass
+class Phone:
+    outbox: list[Letter] = field(default_factory=list)
+    is_offline: bool = False
+
+
 class Table:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, players: int | None = None) -> None:
         self._rng = rng = np.random.default_rng([SLIPS, seed])
-        setup = moves.Setup(tuple("ABCD"[: rng.integers(2, 5)]))
-        self._is_watched, self._camera = rng.random() < WATCHED_SHARE, PerfectCamera()
+        setup = moves.Setup(tuple("ABCD"[: players or rng.integers(2, 5)]))
+        self._is_watched, self._camera = rng.random() < WATCHED_SHARE and not players, PerfectCamera()
         self.keeper = Scorekeeper(Sheet(setup), PerfectEyes(), self._camera)
-        self.truth, self._plays = Match(setup), (turn.play for turn in random_game(rng))
+        self.truth, self._plays = Match(setup), [turn.play for turn in random_game(rng)]
         self._turns, self._now, self._is_over = list[Turn](), 1e9, False
-        self._taps = 0
+        self._phones, self._taps = [Phone(), Phone()], 0
         self.slips: list[Slip] = []
 
     def play(self) -> None:
-        by_photo = [self._forgotten, self._repeated, self._late, self._out_of_order]
-        kinds: list[Callable[[], bool]] = [self._changed, self._unannounced_pass]
-        kinds += [self._camera_away] * 2 if self._is_watched else by_photo
+        kinds: list[Callable[[], str | None]] = [self._changed, self._silent_pass, self._undone, self._discarded]
+        if self._is_watched:
+            kinds += [self._camera_away] * 2
+        else:
+            kinds += [self._skipped, self._skipped, self._repeated, self._mixed, self._offline, self._offline]
         while not self._is_over:
-            slip = pick(self._rng, kinds) if self._turns and self._rng.random() < SLIP_SHARE else None
-            could_show = slip() if slip else self._show(self._lay())
-            is_plain = isinstance(self.keeper.prompt, prompts.Result | prompts.Winner | prompts.ConfirmEnd)
-            was_raised = is_true(self.keeper, self._turns) or not is_plain or bool(self.keeper.sheet.pending.notice)
-            taps, self._taps = self._taps + mend(self.keeper, self._turns, self._now), 0
-            if slip or taps:
-                kind = slip.__name__.strip("_").replace("_", " ") if slip else "none"
-                self.slips.append(Slip(kind, taps, bool(could_show), was_raised))
+            self._episode(pick(self._rng, kinds) if self._turns and self._rng.random() < SLIP_SHARE else self._none)
+
+    def play_by_rounds(self) -> None:
+        """With one photo for each round."""
+        while not self._is_over:
+            self._episode(partial(self._skipped, len(self.truth.seats) - 1))
+
+    def _episode(self, slip: Callable[[], str | None]) -> None:
+        kind = slip() or slip.__name__.strip("_").replace("_", " ")
+        was_raised = is_true(self.keeper, self._turns) or is_asked(self.keeper)
+        taps, self._taps = self._taps + mend(self.keeper, self._turns, self._now), 0
+        if kind != "none" or taps:
+            self.slips.append(Slip(kind, taps, was_raised))
 
     def _lay(self) -> dict[Cell, Tile]:
         """The next true play, if there is one. Gives the table after it."""
         self._now += 1 if self._is_watched else self._rng.uniform(*SECONDS_A_TURN)
-        if not self._is_over and (play := next(self._plays, None)):
-            entry = self.truth.apply(moves.Play(as_placed(play)))
+        if not self._is_over and self._plays:
+            entry = self.truth.apply(moves.Play(as_placed(play := self._plays.pop(0))))
             self._turns.append(Turn(entry.player or "", entry.points, play))
             self._is_over = bool(self.truth.ending)
         else:
             self._is_over = True
         return dict(self.truth.board)
 
-    def _show(self, table: Tiles, taken: float | None = None) -> bool:
-        if not self._is_watched:
-            self.keeper.photo(photo_of(table), taken or self._now, self._now)
-            return True
-        self._camera.table = table
-        for _ in range(STILL):
-            self._now += 1
-            self.keeper.frame(self._camera.frame(self._now))
+    def _pass(self) -> bool:
+        """Only where a play follows it, and the bag still has tiles."""
+        if self._is_over or not self._plays or self.truth.bag < 12:
+            return False
+        self._now += self._rng.uniform(*SECONDS_A_TURN) * (not self._is_watched)
+        self._turns.append(Turn(self.truth.apply(moves.Pass()).player or "", 0, {}))
         return True
 
-    def _forgotten(self) -> bool:
-        board = dict(self.truth.board)
-        self._lay()
-        self._show(table := self._lay())
-        return not judge(board, {cell: tile for cell, tile in table.items() if cell not in board}).legal
+    def _show(self, table: Tiles, phone: Phone | None = None) -> None:
+        if self._is_watched:
+            self._camera.table = table
+            for _ in range(STILL):
+                self._now += 1
+                self.keeper.frame(self._camera.frame(self._now))
+        elif phone and phone.is_offline:
+            self._now, taken = self._now + 1, self._now + 1
+            phone.outbox.append(lambda: self.keeper.photo(photo_of(table), taken, self._now))
+        else:
+            self._now += 1
+            self.keeper.photo(photo_of(table), self._now)
 
-    def _repeated(self) -> bool:
-        self._show(table := self._lay())
-        self._now += 3
-        return self._show(table)
+    def _make(self, move: moves.TurnMove, phone: Phone) -> None:
+        action, taken = MakeMove("move", move), self._now
+        if phone.is_offline:
+            phone.outbox.append(lambda: self.keeper.act(action, taken, self._now))
+        elif not self.keeper.sheet.is_over:
+            self.keeper.act(action, taken)
 
-    def _late(self) -> bool:
-        """A copy of a photo comes after the next, with its time or without."""
+    def _none(self) -> None:
+        self._show(self._lay())
+
+    def _skipped(self, photos: int | None = None) -> str:
+        start, table = len(self._turns), self.truth.board
+        for _ in range((photos or self._rng.integers(1, MOST_UNSEEN + 1)) + 1):
+            table = self._lay()
+        self._show(table)
+        return f"photo of {len(self._turns) - start} turns" if len(self._turns) - start > 1 else "none"
+
+    def _any_turn(self, phone: Phone, may_skip: bool) -> bool:
+        """A turn that is photographed, skipped, typed, tapped in or passed. Gives whether it was skipped."""
+        how = pick(self._rng, ["photo", "typed", "tapped", "pass", *["skipped"] * may_skip * 2])
+        if how == "pass" and self._pass():
+            self._make(moves.Pass(), phone)
+            return False
+        count, table = len(self._turns), self._lay()
+        turn, board = self._turns[-1], self.keeper.sheet.match.board
+        if len(self._turns) == count or how == "skipped":
+            return True
+        is_up_to_date = not phone.is_offline and board == without(table, turn.tiles) and not is_asked(self.keeper)
+        if how == "typed":
+            self._make(moves.TypedPoints(turn.points, len(turn.tiles)), phone)
+        elif how == "tapped" and is_up_to_date:
+            self._make(moves.Play(as_placed(turn.tiles)), phone)
+        else:
+            self._show(table, phone)
+            self._taps += answer(self.keeper, self._turns, self._now)
+        return False
+
+    def _mixed(self) -> None:
+        skipped = 0
+        for _ in range(self._rng.integers(1, 7)):
+            skipped = (skipped + 1) * self._any_turn(pick(self._rng, self._phones), skipped < MOST_UNSEEN)
+        self._show(self._lay(), pick(self._rng, self._phones))
+
+    def _offline(self) -> None:
+        """One phone or both. Each sends all that waits when it comes back, and the table may answer in between."""
+        self._phones[0].is_offline, self._phones[1].is_offline = True, self._rng.random() < 0.7
+        self._mixed()
+        refused = []
+        for phone in (self._phones[index] for index in self._rng.permutation(2)):
+            self._now += 3
+            for letter in phone.outbox:
+                try:
+                    letter()
+                except Problem:
+                    refused.append(letter)
+            phone.outbox, phone.is_offline = [], False
+            self._taps += answer(self.keeper, self._turns, self._now) if self._rng.random() < 0.5 else 0
+        # A wrong owner can end the game early. What was refused then is discarded, and the next photo shows it.
+        if refused and not self.keeper.sheet.match.ending and not is_asked(self.keeper):
+            self._show(self.truth.board)
+
+    def _repeated(self) -> None:
+        """A copy of a photo comes again at once, or after the next, with its time or without."""
         self._show(table := self._lay())
         taken = self._now
-        self._show(self._lay())
+        if self._rng.random() < 0.5:
+            self._show(self._lay())
         self._now += 3
-        return self._show(table, pick(self._rng, [taken, None]))
+        self.keeper.photo(photo_of(table), pick(self._rng, [taken, self._now]), self._now)
 
-    def _out_of_order(self) -> bool:
-        first, taken = self._lay(), self._now
-        self._show(self._lay())
-        self._now += 3
-        return self._show(first, taken)
-
-    def _camera_away(self) -> bool:
+    def _camera_away(self) -> None:
         for _ in range(self._rng.integers(1, MOST_UNSEEN + 1)):
             self._now += SECONDS_A_TURN[0]
             table = self._lay()
-        return self._show(table)
+        self._show(table)
 
-    def _changed(self) -> bool:
+    def _changed(self) -> None:
         """One of the player's tiles is first laid elsewhere, and scored there."""
         board, table = dict(self.truth.board), self._lay()
         free = sorted({beside for cell in board for beside in neighbours(cell)} - table.keys())
@@ -120,12 +192,41 @@ class Table:
             self._show(board | first)
             self._now += 3
             # If that won the game, no camera looks on.
-            if self.keeper.sheet.is_over and (undo := offers.undo(self.keeper.sheet)):
-                self.keeper.act(undo.action, self._now)
-                self._taps += 1
-        return self._show(table)
+            if self.keeper.sheet.is_over:
+                self._step(offers.undo)
+        self._show(table)
 
-    def _unannounced_pass(self) -> bool:
-        self.truth.apply(moves.Pass())
+    def _silent_pass(self) -> None:
+        self._pass()
         self._show(self._lay())
-        return False
+
+    def _undone(self) -> None:
+        """The last step is undone by mistake. It is redone, or the next photo shows its tiles again."""
+        self._none()
+        mend(self.keeper, self._turns, self._now)
+        self._step(offers.undo)
+        if self._is_over or self._rng.random() < 0.5:
+            self._step(offers.redo)
+        else:
+            self._none()
+
+    def _discarded(self) -> None:
+        """A wrong correction is discarded, or saved and undone, or saved and corrected back."""
+        sheet = self.keeper.sheet
+        turn, cell = pick(self._rng, sheet.turns), pick(self._rng, sorted(sheet.match.board))
+        wrong = Credit("credit", turn.id, points=turn.points + 1) if turn.points else Place("place", cell)
+        self.keeper.act(wrong, self._now)
+        how = pick(self._rng, ["discard", "undo", "correct"] if turn.points else ["discard", "undo"])
+        if sheet.pending.proposal:
+            self.keeper.act(Plain("discard" if how == "discard" else "save"), self._now)
+        if how == "undo":
+            self._step(offers.undo)
+        if how == "correct":
+            mend(self.keeper, self._turns, self._now)
+        self._none()
+
+    def _step(self, offer: Callable[[Sheet], offers.StepOffer | None]) -> None:
+        if not (step := offer(self.keeper.sheet)):
+            raise Stuck(f"{offer.__name__} is not on offer")
+        self.keeper.act(step.action, self._now)
+        self._taps += 1

@@ -17,7 +17,6 @@ from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.report import open_report
 from companion.scorekeeper.sheet import HandsFree, Sheet
-from companion.scorekeeper.video_autopilot import VideoAutopilot
 from companion.text import clean_name
 from companion.vision.deck import Deck
 from companion.vision.live.frames import Video
@@ -42,7 +41,7 @@ def watch_video(keeper: Scorekeeper, source: str, countdown: float, as_json: boo
     keeper.sheet.watch_with(HandsFree(countdown=countdown))
     # Ctrl+C is the only end that a camera has.
     with suppress(KeyboardInterrupt):
-        for play in VideoAutopilot(keeper).watch(Video(source).frames(lambda: keeper.camera.watcher.pace)):
+        for play in Autopilot(keeper).watch(Video(source).frames(lambda: keeper.camera.watcher.pace)):
             answer = {"time": round(play.time, 2), **_answer(keeper, play)}
             click.echo(json.dumps(answer) if as_json else f"{play.time // 60:.0f}:{play.time % 60:04.1f} {_told(play)}")
 

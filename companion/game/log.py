@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import ClassVar
 
 from companion.game.match import Entry, Match
-from companion.game.moves import Dispute, Move, Remark, Setup
+from companion.game.moves import AllowHints, ChangeRules, Dispute, Hint, Move, Remark, Setup
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,16 @@ class Event:
         return not self.regroups and any(not isinstance(change.move, Remark) for change in self.changes)
 
     @property
+    def is_remark(self) -> bool:
+        """Made by a player, and not by a photo."""
+        return bool(self.changes) and all(isinstance(c.move, AllowHints | Hint | Dispute) for c in self.changes)
+
+    @property
+    def is_aside(self) -> bool:
+        """It adds no turn, and changes none."""
+        return self.regroups or all(not c.entry and isinstance(c.move, Remark | ChangeRules) for c in self.changes)
+
+    @property
     def regroups(self) -> bool:
         return any(change.regroups for change in self.changes)
 
@@ -66,10 +76,10 @@ def latest_step(events: Sequence[Event]) -> int | None:
 
 
 def latest_undo(events: Sequence[Event]) -> int | None:
-    """The undo that Redo would reverse. Anything recorded since puts an end to that."""
-    since = list(takewhile(lambda pair: not pair[1].changes, reversed(list(enumerate(events, 1)))))
+    """The undo that Redo would reverse. Anything since puts an end to that, but for remarks and house rules."""
+    since = list(takewhile(lambda pair: pair[1].is_aside, reversed(list(enumerate(events, 1)))))
     redone = {event.redoes for _, event in since}
-    return next((number for number, event in since if not event.redoes and number not in redone), None)
+    return next((at for at, event in since if not (event.changes or event.redoes or at in redone)), None)
 
 
 def can_undo(events: Sequence[Event]) -> bool:

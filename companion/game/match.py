@@ -51,6 +51,13 @@ class SheetLine:
     entry: Entry | None = None
 
 
+def is_typed(move: Move) -> bool:
+    """Credit with no tiles yet."""
+    return isinstance(move, moves.TypedPoints) or (
+        isinstance(move, moves.Play) and not move.tiles and bool(move.points)
+    )
+
+
 @lru_cache(maxsize=512)
 def _judged(board: tuple[tuple[Cell, Tile], ...], play: tuple[tuple[Cell, Tile], ...], rules: HouseRules) -> Verdict:
     """Every page and every correction replays the same turns."""
@@ -69,8 +76,8 @@ class Match:
         self.cleared: dict[Cell, Tile] = {}  # tiles that left the table, while their turns kept their points
         self.entries: list[Entry] = []
         self.bag, self.hands = setup.box, dict.fromkeys(self.seats, 0)
-        self.unseen: list[moves.TypedPoints] = []  # turns whose tiles the board lacks
-        self.behind = bool(setup.totals)  # whether the table holds tiles that the board lacks
+        self.is_lost = bool(setup.totals)  # the table holds tiles of which the sheet can tell nothing
+        self._is_typed_ahead, self._typed_tiles = False, 0
         self._points = {name: setup.totals.get(name, 0) + setup.head_start.get(name, 0) for name in self.seats}
         self.hints_for: set[str] = set()  # who may have hints
         self.hinted: set[str] = set()  # who has had one for their coming turn
@@ -82,6 +89,11 @@ class Match:
         for entry, move in played:
             if not isinstance(move, moves.Mark):
                 self.apply(move, entry)
+
+    @property
+    def behind(self) -> bool:
+        """Whether the table holds tiles that the board lacks."""
+        return self.is_lost or self._is_typed_ahead
 
     @property
     def starter(self) -> str | None:
@@ -135,11 +147,9 @@ class Match:
             write(SheetLine(self.went_out, LAST_TILE_BONUS, 0, "last_tile"))
         return lines
 
-    @property
-    def challenges(self) -> dict[str, moves.Dispute]:
-        """The latest outcome for each entry that was challenged."""
-        disputes = (entry.move for entry in self.entries if isinstance(entry.move, moves.Dispute))
-        return {dispute.about: dispute for dispute in disputes if dispute.about}
+    def challenges_to(self, turn: Entry) -> list[moves.Dispute]:
+        made = (entry.move for entry in self.entries)
+        return [move for move in made if isinstance(move, moves.Dispute) and move.about == turn.id]
 
     @property
     def needs_confirming(self) -> bool:
@@ -183,9 +193,11 @@ class Match:
             self.board |= play
             self._lay(player, len(play))
         elif isinstance(move, moves.TypedPoints):
-            points, self.behind = move.points, True
-            self.unseen.append(move)
+            points = move.points
+            self._typed_tiles += move.count
             self._lay(player, move.count)
+        # A photo shows the whole table, so no earlier turn has tiles still to come.
+        self._is_typed_ahead = is_typed(move) or (self._is_typed_ahead and not getattr(move, "photo", None))
         self._passes = self._passes + 1 if isinstance(move, moves.Pass) and not self.bag else 0
         self.player = self._after(self.player, self.seats)
         return points, verdict
@@ -220,13 +232,13 @@ class Match:
         known, cleared = len(self.board), {cell: self.board[cell] for cell in move.cleared if cell in self.board}
         self.board = {cell: tile for cell, tile in self.board.items() if cell not in cleared} | by_cell(move.tiles)
         if move.falls_behind:
-            self.behind, self.cleared, self.spares = True, {}, {}
+            self.is_lost, self.cleared, self.spares = True, {}, {}
             self.unread_tiles += len(cleared)
             return
         self.cleared |= cleared
         if move.catches_up:
-            known += self.unread_tiles + sum(turn.count for turn in self.unseen)
-            self.unseen, self.behind, self.unread_tiles = [], False, 0
+            known += self.unread_tiles + self._typed_tiles
+            self.is_lost, self._is_typed_ahead, self.unread_tiles, self._typed_tiles = False, False, 0, 0
         # With an empty bag there is no telling whose hand a tile came from, so the count stays.
         self.bag = max(self.bag + known - len(self.board), 0) if self.bag else 0
 

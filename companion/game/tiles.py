@@ -1,6 +1,6 @@
 """Tiles, and the cells that they lie in."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, NamedTuple
 
 from annotated_types import Interval
@@ -41,3 +41,11 @@ def by_cell(placed: Iterable[Placed]) -> dict[Cell, Tile]:
 
 def as_placed(tiles: Tiles) -> tuple[Placed, ...]:
     return tuple(Placed(*cell, *tile) for cell, tile in sorted(tiles.items()))
+
+
+def among(tiles: Tiles, cells: Container[Cell]) -> dict[Cell, Tile]:
+    return {cell: tile for cell, tile in tiles.items() if cell in cells}
+
+
+def without(tiles: Tiles, cells: Container[Cell]) -> dict[Cell, Tile]:
+    return {cell: tile for cell, tile in tiles.items() if cell not in cells}

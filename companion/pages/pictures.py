@@ -1,7 +1,7 @@
 """What the templates need to draw a board, or the cells of a photo."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,6 +62,7 @@ class Spot:
     mark: str  # "new", "fault", "asked", or nothing
     label: str
     link: str | None
+    number: int | None = None  # of its turn, where tiles are being shared out
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,10 @@ class BoardPicture:
         verdict: Verdict | None = None,
         asked: Collection[Cell] = (),
         link: Link | None = None,
+        owners: Mapping[Cell, tuple[str, int, str]] | None = None,
     ) -> None:
+        """`owners` has a colour's class, a turn's number and some words for each tile that is being shared out."""
+        self._owners = owners or {}
         self.art, self.tiles, self._new, self._asked, self._link = art, tiles, new, asked, link
         self.faults = verdict.faults if verdict else ()
         self._at_fault = {cell for fault in self.faults for cell in fault.cells}
@@ -108,9 +112,15 @@ class BoardPicture:
         marks = (("asked", self._asked), ("fault", self._at_fault), ("new", self._new))
         mark = next((name for name, cells in marks if cell in cells), "")
         said = {"asked": _("in doubt"), "fault": _("at fault"), "new": _("new")}.get(mark)
+        number = None
+        if cell in self._owners:
+            colour, number, said = self._owners[cell]
+            mark = f"owned {colour}"
+        elif self._owners:
+            mark = "older"
         place = _("row %(row)s, column %(col)s", row=cell[0], col=cell[1])
         label = ", ".join(filter(None, [self.art.name(tile) if tile else _("empty"), said, place]))
-        return Spot(cell, tile, mark, label, self._link(cell) if self._link else None)
+        return Spot(cell, tile, mark, label, self._link(cell) if self._link else None, number)
 
 
 @dataclass(frozen=True)

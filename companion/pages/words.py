@@ -32,10 +32,11 @@ SECTIONS = {
 }
 
 
-def fault(broken: Fault, table: Tiles, legend: Legend) -> str:
+def fault(broken: Fault, table: Tiles, legend: Legend | None) -> str:
+    """With no legend, the tile is only pointed at."""
     is_row = len({row for row, _col in broken.line}) == 1
     line = _("This row") if is_row else _("This column")
-    face = tile(legend, table[broken.cells[0]]) if broken.cells[0] in table else ""
+    face = tile(legend, table[broken.cells[0]]) if legend and broken.cells[0] in table else _("marked tile")
     return {
         Rule.NOT_ONE_LINE: _("The new tiles are not all in one row or one column."),
         Rule.GAP: _("There is an empty space between the new tiles."),

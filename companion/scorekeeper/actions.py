@@ -8,6 +8,7 @@ from pydantic import Field
 
 from companion.game import moves
 from companion.game.log import Change
+from companion.game.sharings import Said
 from companion.game.tiles import FULL_BOX, Coordinate, Tile
 
 At = tuple[Coordinate, Coordinate]
@@ -51,8 +52,18 @@ class Score:
 
 @dataclass(frozen=True)
 class Pick:
-    action: Literal["choose", "split"]
+    action: Literal["choose"]
     index: Annotated[int, Ge(0)]
+
+
+@dataclass(frozen=True)
+class Split:
+    """One of the ways to share out the draft, or the photo of an entry, counted from the likeliest."""
+
+    action: Literal["split"]
+    index: Annotated[int, Ge(0)]
+    entry: str | None = None
+    said: Annotated[tuple[Said, ...], Len(0, FULL_BOX)] = ()
 
 
 @dataclass(frozen=True)
@@ -132,13 +143,14 @@ class Plain:
         "save",
         "finalise",
         "unsplit",
+        "several_turns",
         "undo_play",
         "change_play",
     ]
 
 
 AnyAction = (
-    MakeMove | Correct | Place | SetAside | Score | Pick | CatchUp | Finish | Compare
+    MakeMove | Correct | Place | SetAside | Score | Pick | Split | CatchUp | Finish | Compare
     | Share | Credit | StrikeOut | InsertTurn | Step | Plain
 )  # fmt: skip
 Action = Annotated[AnyAction, Field(discriminator="action")]

@@ -3,29 +3,30 @@
 from dataclasses import replace
 
 from companion.game import moves
-from companion.game.tiles import Cell, Tile, as_placed, by_cell
+from companion.game.log import Change
+from companion.game.tiles import Cell, Placed, Tile, as_placed, by_cell, without
 from companion.problems import N_, Problem
 from companion.scorekeeper.drafts import rename, settle
-from companion.scorekeeper.sheet import Draft, Sheet, not_on_offer, without
+from companion.scorekeeper.sheet import Draft, Sheet, not_on_offer
 
 
 def place(sheet: Sheet, cell: Cell, tile: Tile | None) -> None:
     """Puts a tile in the draft, changes it, or takes it out."""
-    pending, draft = sheet.pending, sheet.pending.draft or Draft(by_hand=True)
-    asked = any(question.cells == (cell,) for question in draft.reading.questions)
-    if tile:
-        pending.empty = tuple(other for other in pending.empty if other != cell)
-    elif asked:
-        pending.empty = (*pending.empty, cell)
-    draft = draft.with_play(without(draft.play, [cell]) | ({cell: tile} if tile else {}))
-    pending.draft = replace(draft, by_hand=draft.by_hand or not asked, provisional=False)
+    draft = sheet.pending.draft or Draft(by_hand=True)
+    asked = [question for question in draft.reading.questions if question.cells == (cell,)]
+    empty = [other for other in draft.look.empty if other[:2] != cell]
+    empty += [Placed(*cell, *question.options[0]) for question in asked if question.options and not tile]
+    sheet.pending.draft = draft.with_play(without(draft.play, [cell]) | ({cell: tile} if tile else {}))
+    sheet.revise(by_hand=draft.by_hand or not asked, provisional=False, look=replace(draft.look, empty=tuple(empty)))
+    if asked and not tile and not sheet.draft.play:
+        sheet.stage(Change(moves.Vouch((cell,))))  # so that Undo has something to take back
     answered(sheet, cell)
 
 
 def answered(sheet: Sheet, cell: Cell) -> None:
     if draft := sheet.pending.draft:
         left = (q for q in draft.reading.questions if not (q.options and q.cells == (cell,)))
-        sheet.pending.draft = draft.asking(tuple(left))
+        sheet.pending.draft = draft.asking(left)
         settle(sheet)
 
 
@@ -35,8 +36,8 @@ def set_aside(sheet: Sheet, cell: Cell) -> None:
     asked = [q.options[0] for q in draft.reading.questions if q.cells == (cell,) and q.options]
     if not (tile := draft.play.get(cell) or next(iter(asked), None)):
         raise Problem(N_("There is no new tile in that cell."))
-    sheet.add(moves.Spare(as_placed({cell: tile})))
     sheet.pending.draft = draft.with_play(without(draft.play, [cell]))
+    sheet.stage(Change(moves.Spare(as_placed({cell: tile}))))
     answered(sheet, cell)
 
 
@@ -46,7 +47,7 @@ def go_on(sheet: Sheet, guess: bool = True) -> None:
     first, rest = draft.reading.questions[:1], draft.reading.questions[1:]
     if guess and first and first[0].about == "old_face":
         rename(sheet, [fix for fix in draft.reading.fixes if fix[:2] in first[0].cells])
-    sheet.pending.draft = replace(draft.asking(rest), guesses=(*draft.guesses, *first) if guess else draft.guesses)
+    sheet.pending.draft = replace(sheet.draft.asking(rest), guesses=(*draft.guesses, *first * guess))
     settle(sheet)
 
 
@@ -64,7 +65,7 @@ def compare(sheet: Sheet, same: bool) -> None:
     if same != (len({table[cell][trait] for cell in question.cells if cell in table}) == 1):
         names = by_cell(question.otherwise)
         rename(sheet, question.otherwise)
-        sheet.pending.draft = draft.with_play({cell: names.get(cell, tile) for cell, tile in draft.play.items()})
+        sheet.pending.draft = sheet.draft.with_play({cell: names.get(cell, tile) for cell, tile in draft.play.items()})
     confirm(sheet)
 
 
@@ -75,7 +76,7 @@ def choose(sheet: Sheet, index: int) -> None:
     if index >= len(readings):
         raise not_on_offer()
     rename(sheet, readings[index].regrouped)
-    sheet.pending.draft = replace(draft, reading=replace(readings[index], rivals=()))
+    sheet.revise(reading=replace(readings[index], rivals=()))
     settle(sheet)
 
 
@@ -89,6 +90,7 @@ def accept_missing(sheet: Sheet) -> None:
         if copies := [cell for cell, tile in play.items() if tile == sheet.match.board.get((row, col))]:
             nearest = min((abs(cell[0] - row) + abs(cell[1] - col), cell) for cell in copies)[1]
             shifted[nearest] = play.pop(nearest)
-    sheet.add(moves.FixBoard(as_placed(shifted), gone, photo=draft.photo))
-    sheet.pending.draft, sheet.pending.notice = draft.with_play(play), None if play else "caught_up"
+    sheet.pending.draft = draft.with_play(play)
+    sheet.stage(Change(moves.FixBoard(as_placed(shifted), gone, photo=draft.photo)))
+    sheet.tell(None if play else "caught_up")
     confirm(sheet)

@@ -1,23 +1,32 @@
 """The one owner of a game in progress. The page, the command line and the benchmarks all go through it."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from companion.game import moves
 from companion.game.tiles import FULL_BOX, HAND, Cell, Tile
 from companion.problems import N_, Problem, Unread
-from companion.scorekeeper import drafts, evidence, late_photos
-from companion.scorekeeper.acting import perform
+from companion.scorekeeper import drafts, latecomers, marks, readings
 from companion.scorekeeper.actions import Action, Pick
 from companion.scorekeeper.eyes import Eyes
-from companion.scorekeeper.prompting import prompt_for
-from companion.scorekeeper.prompts import Prompt
-from companion.scorekeeper.sheet import Draft, Sheet
-from companion.scorekeeper.table_camera import FrameReading, TableCamera
+from companion.scorekeeper.prompts import Prompt, prompt_for
+from companion.scorekeeper.reducer import perform
+from companion.scorekeeper.sheet import Draft, News, Sheet
+from companion.scorekeeper.watching.camera import TableCamera
 from companion.vision.deck import Deck
 from companion.vision.known import Known
 from companion.vision.live.frames import Frame
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a photo or a frame showed, and what came of it."""
+
+    reading: Reading
+    news: News
+    final: bool = True
 
 
 class Scorekeeper:
@@ -37,68 +46,70 @@ class Scorekeeper:
 
     @property
     def known(self) -> Known:
-        return evidence.known(self.sheet)
+        return marks.known(self.sheet, self.sheet.match)
 
-    def photo(self, photo: Photo, taken: float | None = None, now: float | None = None) -> Reading:
+    def photo(self, photo: Photo, taken: float | None = None, now: float | None = None) -> Seen:
         """Raises `Unread` if it shows no board. Given `now`, a photo that comes late is put in its place."""
         sheet, eyes = self.sheet, self._seeing
         sheet.time = taken
-        if late_photos.is_late(sheet, now):
-            then = sheet.before(late_photos.turn_after(sheet))
-            reading = eyes.read(photo, Known(then.board, then.rules, then.spares))
-            if late_photos.put_in_order(sheet, reading):
-                return reading
+        if latecomers.is_late(sheet, now):
+            # An older photo must neither teach the deck nor change it.
+            deck, then = eyes.deck, latecomers.board_then(sheet)
+            reading, eyes.deck = eyes.read(photo, marks.known(sheet, then)), deck
+            sheet.pending.news, seen = News(), self._draft(photo, reading)
+            if not latecomers.take_photo(sheet, seen):
+                eyes.move_outlines(seen.photo, ())
+            return Seen(reading, sheet.pending.news)
         try:
             reading = self._read(photo, self.known)
         except Unread:
-            evidence.take_unread_photo(sheet)
+            readings.take_unread_photo(sheet)
             raise
-        before = self._table
-        evidence.take_photo(sheet, reading, eyes.keep(photo, reading, sheet.match.board))
-        eyes.learn(photo, reading.outlines, before, self._table)
-        self._finish_deck()
-        return reading
+        sheet.pending.news, before = News(), self._table
+        readings.take_photo(sheet, self._draft(photo, reading))
+        self._learn(photo, reading, before)
+        return Seen(reading, sheet.pending.news)
 
-    def frame(self, frame: Frame) -> FrameReading | None:
+    def frame(self, frame: Frame) -> Seen | None:
         """Most frames are only checked for movement, and give nothing."""
-        self.camera.watcher.countdown = self.sheet.pending.hands_free.countdown
-        return self.read_table(frame.time) if self.camera.is_due(frame) else None
+        return self.camera.follow(frame, self.sheet.pending.hands_free.countdown, self.read_table)
 
-    def read_table(self, time: float) -> FrameReading:
-        """The second half of `frame`, for a host that loads the sheet only once the camera says that it is due."""
-        sheet, eyes, camera = self.sheet, self._seeing, self.camera
+    def read_table(self, time: float) -> Seen | None:
+        """For a host that loads the sheet only once the camera says that it is due."""
+        sheet, camera = self.sheet, self.camera
         seen, sheet.time = camera.read(self.known, self._read), time
         # Before the opening, tiles that are taken away leave no board to read.
-        reading = seen.reading or (None if sheet.match.board else Reading())
-        if reading and evidence.is_news(sheet, reading, seen.final):
-            name, before = eyes.keep(seen.photo, reading, sheet.match.board), self._table
-            pauses = tuple(tuple(sorted(pause.new)) for pause in camera.watcher.pauses())
-            draft = Draft(reading, name, watched=True, provisional=not seen.final, pauses=pauses, taken=time)
-            evidence.take_frame(sheet, replace(draft, gap="away") if camera.was_away else draft)
-            eyes.learn(seen.photo, reading.outlines, before, self._table)
-            self._finish_deck()
+        reading, was_away = seen.reading or (None if sheet.match.board else Reading()), camera.was_away
         camera.was_away &= not reading or (bool(reading.gone) and not seen.final)
-        return seen
+        if not reading or not readings.is_news(sheet, reading, seen.final):
+            return None
+        sheet.pending.news, before = News(), self._table
+        pauses = tuple(tuple(sorted(pause.new)) for pause in camera.watcher.pauses())
+        draft = replace(self._draft(seen.photo, reading), watched=True, provisional=not seen.final, pauses=pauses)
+        readings.take_frame(sheet, replace(draft, gap="away") if was_away else draft)
+        self._learn(seen.photo, reading, before)
+        return Seen(reading, sheet.pending.news, seen.final)
 
-    def act(self, action: Action, time: float | None = None) -> None:
+    def act(self, action: Action, time: float | None = None, now: float | None = None) -> News:
+        """Give `now` if its maker could not see the game as it is. A turn then goes where its time puts it."""
         sheet, before, draft = self.sheet, self._table, self.sheet.pending.draft
         sheet.time = time
-        perform(sheet, action)
-        if not self.eyes:
-            return
-        if isinstance(action, Pick) and action.action == "choose" and action.index and draft:
-            self.eyes.move_outlines(draft.photo, draft.reading.rivals[action.index - 1].outlines)
-            before = {}
-        self.eyes.learn_again(sheet.latest_photo or (draft.photo if draft else None), before, self._table)
-        self._finish_deck()
+        perform(sheet, action, now)
+        if self.eyes:
+            if isinstance(action, Pick) and action.index and draft:
+                self.eyes.move_outlines(draft.photo, draft.reading.rivals[action.index - 1].outlines)
+                before = {}
+            self.eyes.learn_again(sheet.latest_photo or (draft.photo if draft else None), before, self._table)
+            self._finish_deck()
+        return sheet.pending.news
 
     def change_deck(self, deck: Deck) -> None:
         """The score stays. The board's tiles become guesses, which the last photo or the next renames."""
-        sheet, pending = self.sheet, self.sheet.pending
+        sheet = self.sheet
         self.eyes = eyes = self.eyes or Eyes(deck)
+        eyes.deck, sheet.pending.news = deck, News("deck_changed")
         drafts.drop_waiting(sheet, {})
-        eyes.deck, pending.notice = deck, "deck_changed"
-        pending.guessed, pending.vouched_for, pending.contradicted = tuple(sheet.match.board), (), ()
+        sheet.add(*[moves.Look(guessed=tuple(sheet.match.board))] * bool(sheet.match.board))
         with suppress(Problem):
             if sheet.match.board and (kept := eyes.kept(sheet.latest_photo)):
                 photo, outlines = kept.opened()
@@ -115,15 +126,22 @@ class Scorekeeper:
 
     @property
     def _table(self) -> dict[Cell, Tile]:
-        draft = self.sheet.pending.draft
-        return self.sheet.match.board | (draft.play if draft else {})
+        return self.sheet.match.board | {at: tile for draft in self.sheet.waiting for at, tile in draft.play.items()}
+
+    def _draft(self, photo: Photo, reading: Reading) -> Draft:
+        name = self._seeing.keep(photo, reading, self.sheet.match.board)
+        return Draft(reading, name, unnamed=self.deck.legend.learning, taken=self.sheet.time)
+
+    def _learn(self, photo: Photo, reading: Reading, before: dict[Cell, Tile]) -> None:
+        self._seeing.learn(photo, reading.outlines, before, self._table)
+        self._finish_deck()
 
     def _read(self, photo: Photo, known: Known) -> Reading:
         """A deck that is recognised brings its own count of the box."""
         eyes, setup = self._seeing, self.sheet.setup
         own, reading = eyes.deck, eyes.read(photo, known)
         if eyes.deck is not own and setup.box == FULL_BOX and eyes.deck.legend.box >= HAND * len(setup.players):
-            self.sheet.set_up(replace(setup, box=eyes.deck.legend.box))
+            self.sheet.setup = replace(setup, box=eyes.deck.legend.box)
         return reading
 
     def _finish_deck(self) -> None:

@@ -1,51 +1,35 @@
 """What the table is being told or asked. Each prompt carries the actions that it offers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from companion.game import moves
+from companion.game.board import groups
+from companion.game.log import differences
 from companion.game.match import Entry, Match
-from companion.game.referee import Verdict
-from companion.game.tiles import Cell, Tile, Tiles
-from companion.scorekeeper.actions import CatchUp, Compare, Finish, MakeMove, Pick, Place, Plain, Score, SetAside, Share
-from companion.scorekeeper.sheet import Gap
+from companion.game.referee import Verdict, judge
+from companion.game.sharings import Said, straight_part
+from companion.game.tiles import Cell, Tile, Tiles, among, by_cell
+from companion.scorekeeper import drafts
+from companion.scorekeeper.actions import CatchUp, Compare, MakeMove, Pick, Place, Plain, Score, SetAside, Split
+from companion.scorekeeper.corrections import edits, offers, undoing
+from companion.scorekeeper.corrections.offers import Join, Sharing, Turn
+from companion.scorekeeper.reconciling import Stretch, in_doubt
+from companion.scorekeeper.sheet import Draft, Gap, Sheet
 from companion.vision.reading import Question
 
 DISCARD, TAKE_BACK, PASS = Plain("discard"), Plain("take_back"), MakeMove("move", moves.Pass())
-GO_ON, CONFIRM, ACCEPT = Plain("go_on"), Plain("confirm"), Plain("accept_missing")
-
-
-@dataclass(frozen=True)
-class Turn:
-    player: str
-    points: int
-    tiles: Tiles
-
-
-@dataclass(frozen=True)
-class Way:
-    """One way to share tiles out as turns."""
-
-    turns: tuple[Turn, ...]
-    action: Share
-
-
-@dataclass(frozen=True)
-class Join:
-    """The tiles would legally finish an earlier turn."""
-
-    earlier: Entry
-    action: Finish
+GO_ON, CONFIRM, ACCEPT, UNSPLIT = Plain("go_on"), Plain("confirm"), Plain("accept_missing"), Plain("unsplit")
 
 
 @dataclass(frozen=True)
 class Result:
     screen: ClassVar = "result"
     last: Entry | None
-    two_turns: list[Way]
+    two_turns: list[Sharing]
     join: Join | None  # where a camera could not tell whose the tiles were
     split: list[Entry]  # the last turns, if a camera saw them as one heap
-    unsplit: Plain = Plain("unsplit")
+    unsplit: Plain = UNSPLIT
     skip: MakeMove = PASS
 
 
@@ -62,7 +46,7 @@ class TakenBack:
     screen: ClassVar = "taken_back"
     turns: list[Entry]
     instead: Verdict | None  # on what lies there in their place
-    undo: Plain = Plain("change_play")
+    undo: Plain
     go_on: Plain = CONFIRM
     accept: Plain = ACCEPT
 
@@ -100,13 +84,15 @@ class CatchingUp:
 @dataclass(frozen=True)
 class ShareOut:
     screen: ClassVar = "share"
-    gap: Gap
+    gap: Gap | None
+    board: Tiles  # before the turns
+    likeliest: Sharing
+    in_two: list[Sharing]  # the other ways, if it can be two plays
+    counts: list[int]  # of turns, that it can be
+    said: tuple[Said, ...]
+    as_one: Score | Plain | None
     verdict: Verdict  # on all the tiles as one play
-    as_one: Score | None
-    ways: list[Way]
-    firsts: list[Way]  # each scores one turn, and asks again about the rest
-    take_back: Plain = TAKE_BACK
-    skip: MakeMove = PASS
+    skip: MakeMove | None
 
 
 @dataclass(frozen=True)
@@ -134,8 +120,7 @@ class Illegal:
     verdict: Verdict
     is_stale: bool
     corner: Corner | None
-    ways: list[Way]  # if a photo was forgotten
-    firsts: list[Way]
+    several_turns: Plain | None
     join: Join | None
     spares: dict[Cell, tuple[Tile, SetAside]]
     accept: CatchUp | None
@@ -167,3 +152,97 @@ Prompt = (
     Result | Provisional | TakenBack | Rivals | Doubt | CatchingUp | ShareOut | Ready | Illegal | Proposal
     | ConfirmEnd | Winner
 )  # fmt: skip
+
+
+def prompt_for(sheet: Sheet, said: tuple[Said, ...] = (), turns: int | None = None) -> Prompt:
+    """`said` and `turns` are what the table has said so far against the likeliest sharing."""
+    match, draft = sheet.match, sheet.pending.draft
+    if sheet.pending.proposal:
+        after = edits.outcome(sheet, sheet.pending.proposal)
+        return Proposal(list(differences(match, after)), after)
+    if not draft and (stretch := in_doubt(sheet)):
+        return share_out(stretch, said, turns)
+    if not draft:
+        return ConfirmEnd() if match.needs_confirming else Winner() if match.ending else _result(sheet)
+    if draft.provisional:
+        return Provisional(sheet.verdict)
+    if gone := undoing.taken_back(sheet):
+        then, instead = sheet.before(gone[0]), undoing.played_instead(sheet)
+        verdict = judge(then.board, instead, then.rules) if instead else None
+        return TakenBack(gone, verdict, Plain("change_play" if instead else "undo_play"))
+    if draft.reading.rivals:
+        plays = (by_cell(reading.play) for reading in (draft.reading, *draft.reading.rivals))
+        return Rivals([(judge(match.board, play, match.rules), Pick("choose", n)) for n, play in enumerate(plays)])
+    if draft.reading.questions:
+        return _doubt(draft.reading.questions[0])
+    if drafts.may_be_turns(sheet):
+        return share_out(Stretch.of_draft(sheet), said, turns)
+    if draft.photo and sheet.before(sheet.following).behind:
+        return CatchingUp()
+    return (
+        Ready(sheet.verdict, match.behind, offers.join(sheet, None)) if sheet.verdict.legal else _illegal(sheet, draft)
+    )
+
+
+def share_out(stretch: Stretch, said: tuple[Said, ...] = (), turns: int | None = None) -> ShareOut:
+    """If no way is left, what was said first is forgotten, so that tapping on comes round again."""
+    sheet, is_draft = stretch.sheet, bool(stretch.photo.play)
+    while not (ways := replace(stretch, said=said).ways):
+        said = said[1:]
+    then = stretch.start
+
+    def sharing(index: int) -> Sharing:
+        match, made = Match(then.setup, [(entry.id, entry.move) for entry in then.entries]), []
+        for step in ways[index].steps:
+            move = moves.Pass() if step.claim is None else stretch.claimed[step.claim].move
+            points = step.points or (0 if step.claim is None else stretch.claimed[step.claim].points)
+            if isinstance(move, moves.TurnMove):
+                made.append(Turn(move.player or match.player, points, among(stretch.tiles, step.cells)))
+            match.apply(moves.Swap(1) if isinstance(move, moves.TurnMove) else move)
+        entry = None if is_draft else stretch.entries[-1].id
+        return Sharing(tuple(made), Split("split", index, entry, said))
+
+    likeliest = sharing(next((index for index, way in enumerate(ways) if way.turns == turns), 0))
+    in_two = {offers.worth(likeliest.turns): likeliest}
+    for other in (sharing(index) for index, way in enumerate(ways) if len(way.plays) == 2 and not way.claimed):
+        in_two.setdefault(offers.worth(other.turns), other)
+    is_plain = sheet.verdict.legal and not sheet.match.behind
+    return ShareOut(
+        stretch.photo.gap, then.board, likeliest, list(in_two.values())[1:],
+        sorted({way.turns for way in (*stretch.ways, *ways)}), said,
+        (Score("score") if is_plain else UNSPLIT) if is_draft else None, sheet.verdict, PASS if is_draft else None,
+    )  # fmt: skip
+
+
+def _result(sheet: Sheet) -> Result:
+    last, notice = sheet.last_turn, sheet.pending.news.notice
+    return Result(
+        last,
+        offers.two_turns(sheet, last) if last else [],
+        offers.join(sheet, last, at_once=True) if last and notice == "either" else None,
+        undoing.split_turns(sheet) if notice == "split" else [],
+    )
+
+
+def _doubt(question: Question) -> Doubt:
+    cell = question.cells[0]
+    doubt = Doubt(question, [Place("place", cell, tile) for tile in question.options])
+    if question.otherwise:
+        return replace(doubt, same=Compare("compare", True), different=Compare("compare", False))
+    if question.about == "presence":
+        return replace(doubt, no_tile=Place("place", cell), spare=SetAside("spare", cell))
+    return replace(doubt, accept=ACCEPT) if question.about in ("missing", "moved") else doubt
+
+
+def _illegal(sheet: Sheet, draft: Draft) -> Illegal:
+    match, corner = sheet.match, None
+    if judge(match.board, draft.play, replace(match.rules, forks=True)).legal:
+        corner = Corner(judge(match.board, straight_part(match.board, draft.play, match.rules), match.rules).points)
+    apart = [part for part in groups({*match.board, *draft.play}) if part.isdisjoint(match.board)]
+    strays = sorted(cell for part in apart[0 if match.board else 1 :] for cell in part) if draft.photo else []
+    several = Plain("several_turns") if Stretch.of_draft(sheet).ways else None
+    return Illegal(
+        sheet.verdict, match.behind, corner, several, offers.join(sheet, None),
+        spares={cell: (draft.play[cell], SetAside("spare", cell)) for cell in strays},
+        accept=CatchUp("catch_up") if draft.photo else None,
+    )  # fmt: skip

@@ -9,12 +9,12 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from companion.game.moves import Cells, FixBoard, Laid, Setup, Spare
+from companion.game.moves import Cells, FixBoard, Laid, Look, Setup, Spare, Vouch
 from companion.game.referee import HouseRules
 from companion.game.tiles import as_placed
 from companion.problems import N_, Problem
-from companion.scorekeeper.evidence import WITNESSES
-from companion.scorekeeper.sheet import Pending, Sheet
+from companion.scorekeeper.marks import WITNESSES
+from companion.scorekeeper.sheet import Sheet
 from companion.vision.deck import Deck
 from companion.vision.known import Known
 from companion.vision.photo import Photo, as_jpeg, decode
@@ -33,7 +33,6 @@ class _Situation:
     suspects: Cells
     vouched_for: Cells = ()
     guessed: Cells = ()
-    empty: Cells = ()
 
 
 _SITUATION = TypeAdapter(_Situation)
@@ -41,7 +40,7 @@ _SITUATION = TypeAdapter(_Situation)
 
 def write_report(original: bytes, deck: Deck, known: Known) -> bytes:
     board, spares = as_placed(known.board), as_placed(known.spares)
-    marks = (tuple(cells) for cells in (known.suspects, known.vouched_for, known.guessed, known.empty))
+    marks = (tuple(cells) for cells in (known.suspects, known.vouched_for, known.guessed))
     situation = _Situation("facegram-report", 2, board, known.rules, spares, *marks)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
@@ -62,10 +61,7 @@ def open_report(path: Path) -> tuple[Photo, Deck, Sheet]:
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError):
         message = N_("%(name)s is not a problem report that this version can open. Save it again from the page.")
         raise Problem(message, name=path) from None
-    marks = Pending(
-        contradicted=(situation.suspects,) * WITNESSES,
-        vouched_for=situation.vouched_for, guessed=situation.guessed, empty=situation.empty,
-    )  # fmt: skip
-    sheet = Sheet(Setup(("Player 1", "Player 2"), rules=situation.rules), pending=marks)
-    sheet.add(FixBoard(situation.board), Spare(situation.spares))
+    looks = [Look(situation.guessed, contradicted=situation.suspects)] * WITNESSES
+    sheet = Sheet(Setup(("Player 1", "Player 2"), rules=situation.rules))
+    sheet.add(FixBoard(situation.board), Spare(situation.spares), Vouch(situation.vouched_for), *looks)
     return photo, deck, sheet

@@ -36,6 +36,7 @@ class KeptMatch:
     sheet: Sheet
     names: dict[str, str]  # what each seat's player is called today
     people: dict[str, str]  # the person in each seat that is not a guest's
+    logged: int = 0  # events, when it was loaded
 
 
 def create(
@@ -93,6 +94,7 @@ def load(db: Database, match: str) -> KeptMatch:
         row["key"], row["code"], row["revision"], sheet,
         names={seat: today or seat for seat, today, _ in seats},
         people={seat: person for seat, _, person in seats if person},
+        logged=len(events),
     )  # fmt: skip
 
 
@@ -102,7 +104,8 @@ def revision(db: Database, match: str) -> int | None:
 
 
 def is_current(db: Database, kept: KeptMatch) -> bool:
-    return revision(db, kept.id) == kept.revision
+    logged = db.run("SELECT count(*) FROM events WHERE match = ?", kept.id)[0][0]
+    return (revision(db, kept.id), logged) == (kept.revision, kept.logged)
 
 
 def update(db: Database, match: str, change: Callable[[Sheet], None]) -> None:
@@ -113,11 +116,12 @@ def update(db: Database, match: str, change: Callable[[Sheet], None]) -> None:
     delete_files(unused)
 
 
-def note_pending(db: Database, kept: KeptMatch) -> None:
-    """For what no page shows, so the revision stays."""
+def note_unread(db: Database, kept: KeptMatch) -> None:
+    """No page shows that a photo was unread, so the revision stays."""
     with db.writing():
-        pending = PENDING.dump_json(kept.sheet.pending).decode()
-        db.run("UPDATE matches SET pending = ? WHERE id = ? AND revision = ?", pending, kept.id, kept.revision)
+        if is_current(db, kept) and len(kept.sheet.events) > kept.logged:
+            save(db, kept.id, kept.sheet)
+            db.run("UPDATE matches SET revision = ? WHERE id = ?", kept.revision, kept.id)
 
 
 def delete_files(paths: Iterable[Path]) -> None:

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from companion.game.sketch import sketch
 from companion.game.tiles import EVERY_TILE, as_placed
-from companion.scorekeeper.evidence import take_frame
+from companion.scorekeeper.readings import take_frame
 from companion.scorekeeper.sheet import Draft
 from companion.store import matches
 from companion.vision.reading import Question, Reading
@@ -33,8 +33,9 @@ SMALL_TARGETS = """() => [...document.querySelectorAll('button, a, select, summa
     return Math.min(box.width, box.height) < 43.9;
   })
   .map((one) => one.outerHTML)"""
-MATCH_PAGES = "more points swap fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
-MATCH_PAGES += " tileset turns/3.0/after turns/3.0/missing tiles tiles/hints tiles/challenge tiles/show?purpose=try"
+MATCH_PAGES = "more points fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
+MATCH_PAGES += " tileset turns/3.0/after turns/3.0/missing turns/3.0/share"
+MATCH_PAGES += " tiles tiles/hints tiles/challenge tiles/show?purpose=try"
 
 
 def watched_screens(site):
@@ -108,6 +109,8 @@ def screens(site):
         "missing": shot(board("", "", "y0").replace("r5", "")),
     }.items():
         site.photo(match, photo)
+        if name == "corner":
+            site.act(match, "unsplit")
         yield name, table
         site.act(match, "discard")
     site.act(match, "place", cell=[3, 0], tile=[2, 0])
@@ -118,6 +121,8 @@ def screens(site):
     site.act(match, "discard")
     site.move(match, "points", points=30)
     site.photo(match, shot(board("", "g5", "y0")))
+    yield "miscounted", table
+    site.act(match, "unsplit")
     yield "catch-up", table
     site.act(match, "catch_up")
     for page in MATCH_PAGES.split():

@@ -181,3 +181,10 @@ def test_a_large_photo_is_shrunk_unless_shrinking_goes_wrong(phone, match, sabot
     sent = phone.page.evaluate("sent")
     assert sent["progress"]
     assert sent["size"] < len(large) / 2 if is_shrunk else sent["size"] == len(large)
+
+
+def test_a_hint_on_one_phone_does_not_make_anothers_pass_out_of_date(site, match):
+    passing = {"action": "move", "move": {"kind": "pass"}}
+    url = f"/api/matches/{match}/actions?revision={site.state(match)['revision']}"
+    site.move(match, "hint", player="Luis")
+    assert [site.ask("POST", url, passing)[0] for _ in range(2)] == [200, 409]

@@ -336,7 +336,7 @@ def test_the_games_page_has_four_actions_and_more_has_six(site, phone, match):
     site.lay(match, "R0 R1")
     phone.totals(2, 0)
     expect(phone.page.locator(".dock > *")).to_have_count(4)
-    expect(phone.page.locator("main .primary")).to_have_count(1)
+    expect(phone.page.locator("main .primary:visible")).to_have_count(1)
     phone.tap("More")
     expect(phone.page.locator("main .row")).to_have_count(6)
 

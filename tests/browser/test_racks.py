@@ -46,6 +46,21 @@ def test_a_pass_is_challenged_and_no_tile_is_revealed(site, phone, begun, rack, 
     expect(phone.page.locator(".rack-answer")).to_have_text(answer)
     phone.sees("PRINCIPIO DE TURNO")
     expect(phone.page.locator("#rack img")).to_have_count(0)
+    ruling = site.state(begun)["entries"][-1]["move"]
+    assert (ruling["kind"], ruling["outcome"]) == ("dispute", "corrected" if answer == "Yes" else "upheld")
+    if answer == "Yes":
+        phone.tap("Luis plays again")
+        phone.sees("Luis is next")
+
+
+def test_a_pass_after_typed_points_is_challenged_once_the_table_is_photographed(site, phone, begun):
+    site.move(begun, "points", points=4)
+    site.move(begun, "pass")
+    site.photo(begun, kitchen.shot("r0 r1 r2 r3"))
+    phone.go("Could they have played?", "Ana passed")
+    tap_in(phone, "r4 g4 g5 b4 b5 y5")
+    phone.tap("Yes. Hide them and answer")
+    expect(phone.page.locator(".rack-answer")).to_have_text("Yes")
 
 
 def test_a_hint_comes_in_steps_and_marks_its_turn(site, phone, begun):

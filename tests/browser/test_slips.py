@@ -46,7 +46,7 @@ def test_undo_says_what_it_will_undo_and_redo_brings_it_back(site, phone, match)
     phone.totals(2, 3)
     phone.tap("Undo: Luis scores 3")
     phone.sees("Undone: Luis scores 3.")
-    phone.tap("Redo")
+    phone.tap("Redo: Luis scores 3")
     phone.totals(2, 3)
 
 
@@ -85,7 +85,7 @@ def test_two_offline_phones_reconnect_in_the_wrong_order(site, phone, new_phone,
     second.totals(2, 4)
     phone.context.set_offline(False)
     phone.totals(6, 3)
-    phone.sees("A photo came late")
+    phone.sees("came late")
 
 
 def test_several_photos_wait_in_line_and_none_is_dropped_in_silence(site, phone, match):
@@ -100,3 +100,46 @@ def test_several_photos_wait_in_line_and_none_is_dropped_in_silence(site, phone,
     for totals in ((2, 0), (2, 3)):
         phone.tap("Send now")
         phone.totals(*totals)
+
+
+def test_every_move_of_an_ordinary_turn_works_offline(site, phone, match):
+    site.photo(match, shot("r0 r1"))
+    phone.totals(2, 0)
+    phone.context.set_offline(True)
+    phone.photograph(shot("r0 r1 r2"))
+    phone.go("Pass", "Pass the turn", "Pass", "2", "Pass", "Or type the points")
+    phone.fill("Points", 4)
+    phone.tap("Score it")
+    phone.photograph(shot("r0 r1 r2 r3\nb0"))
+    phone.sees("Waiting to be sent: Photo, Pass the turn, 2, Score it 4, Photo")
+    phone.context.set_offline(False)
+    phone.totals(6, 5)
+    assert [entry["move"]["kind"] for entry in site.state(match)["entries"]] == [
+        "play",
+        "play",
+        "pass",
+        "swap",
+        "play",
+        "play",
+    ]
+
+
+def test_all_that_waits_is_sent_and_only_what_is_left_is_asked(site, phone, match):
+    site.photo(match, shot("r0 r1"))
+    phone.totals(2, 0)
+    phone.context.set_offline(True)
+    for drawing in ("r0 r1 r2\nb0", "r0 r1 r2 r3\nb0"):
+        phone.photograph(shot(drawing))
+    phone.context.set_offline(False)
+    phone.sees("Looks like 2 turns")
+    expect(phone.page.locator("#waiting")).to_be_hidden()
+    phone.go("Give play 1 to Ana", "Give play 1 to Ana", "Yes, score them")
+    assert [len(entry["move"]["tiles"]) for entry in site.state(match)["entries"]] == [2, 1, 1, 1]
+
+
+def test_redo_is_on_offer_after_the_end(site, phone, match):
+    site.move(match, "points", points=100)
+    site.move(match, "adjust", player="Luis", points=5)
+    phone.totals(100, 5)
+    phone.go("Undo", "Redo: Luis")
+    phone.totals(100, 5)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from companion.game import moves
-from companion.game.log import Change
+from companion.game.log import Change, Event
 from companion.game.match import Ending, Match
 from companion.game.referee import HouseRules
 from companion.game.results import results
@@ -77,7 +77,7 @@ def test_a_correction_that_ends_the_game_sooner_voids_later_turns():
     sheet = played(60, 10, 30, 20)
     sheet.record(Change(moves.TypedPoints(70), entry="1.0"))
     assert (sheet.match.totals, sheet.match.entries[-1].void) == ({"Ana": 100, "Luis": 10}, True)
-    sheet.record()
+    sheet.append(Event())
     assert sheet.match.totals == {"Ana": 90, "Luis": 30}
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.game.referee import HouseRules, Rule, board_faults, judge
+from companion.game.sharings import straight_part
 from companion.game.sketch import sketch
-from companion.game.splits import fewest_plays, straight_part
 from companion.game.tiles import Tile
 from companion.vision.geometry.grid import carried
 from datasets.games import random_game
@@ -93,13 +93,6 @@ def test_points_only_judges_places_but_not_faces():
 def test_a_board_with_no_history_shows_every_faulty_line():
     board, _ = sketch("r0 r1 r0\nb3 .. ..")
     assert {fault.rule for fault in board_faults(board)} == {Rule.DUPLICATE, Rule.MISMATCH}
-
-
-def test_a_forgotten_photo_splits_into_the_fewest_plays():
-    assert [way.points for way in fewest_plays(*sketch("r0 r1 r2\nB0 .. G2"), HouseRules())] == [(2, 2)]
-    assert {way.points for way in fewest_plays(*sketch("r0 r1 R2\nB0 .. .."), HouseRules())} == {(3, 2), (2, 3)}
-    assert {len(way.plays) for way in fewest_plays(*sketch("r0 r1 r2 R3\nB0 .. G2 .."), HouseRules())} == {3}
-    assert fewest_plays(*sketch("r0 r1 B5\nB0 .. .."), HouseRules()) == []
 
 
 def test_the_straight_part_of_a_corner_is_its_best_line():

@@ -13,8 +13,8 @@ from companion.game.board import neighbours
 from companion.game.match import Match
 from companion.game.referee import HouseRules
 from companion.problems import Problem
-from companion.scorekeeper.acting import perform
 from companion.scorekeeper.actions import Action
+from companion.scorekeeper.reducer import perform
 from companion.scorekeeper.sheet import Sheet
 from companion.store import matches
 from companion.store.database import Database

@@ -4,7 +4,6 @@ from itertools import chain
 
 from companion.game.tiles import Tile
 from companion.scorekeeper.autopilot import Autopilot
-from companion.scorekeeper.video_autopilot import VideoAutopilot
 from companion.vision.reading import Question
 from tests.support.table import Table
 
@@ -51,7 +50,7 @@ def test_the_next_player_may_lay_a_moved_tiles_copy_where_it_first_lay():
 def watched(*spells):
     """Each spell is a drawing, and the seconds for which it lies still."""
     table = Table()
-    plays = VideoAutopilot(table).watch(chain.from_iterable(table.frames(*spell) for spell in [("r0 r1", 6), *spells]))
+    plays = Autopilot(table).watch(chain.from_iterable(table.frames(*spell) for spell in [("r0 r1", 6), *spells]))
     told = [(play.verdict, play.player, play.points, play.sure, play.replaces) for play in plays]
     return told[1:], table.totals
 

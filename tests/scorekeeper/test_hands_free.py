@@ -4,7 +4,7 @@ import pytest
 
 from companion.game.tiles import Tile
 from companion.scorekeeper import prompts
-from companion.scorekeeper.actions import Place
+from companion.scorekeeper.actions import Place, Share
 from companion.vision.reading import Question
 from tests.support.table import Table
 
@@ -19,7 +19,7 @@ def test_tiles_laid_one_at_a_time_and_taken_back_score_once(table):
     for drawing in ("r0 r1\nb0", "r0 r1\nb0\n..\ny0", "r0 r1", "r0 r1\ng0"):
         assert table.watch(drawing, seconds=2) == [2, 0]
     assert (table.prompt.verdict.points, table.watch("r0 r1\ng0")) == (2, [2, 2])
-    assert ([entry.move.kind for entry in table.sheet.match.entries], table.sheet.pending.notice) == (
+    assert ([entry.move.kind for entry in table.sheet.match.entries], table.sheet.pending.news.notice) == (
         ["play"] * 2,
         None,
     )
@@ -56,7 +56,7 @@ def test_two_quick_plays_are_split_in_the_order_seen_and_one_tap_joins_them(tabl
 
 
 def test_two_plays_in_an_unseen_order_are_not_guessed(table):
-    assert (table.watch("r0 r1 r2\nb0"), len(table.prompt.ways)) == ([2, 0], 2)
+    assert (table.watch("r0 r1 r2\nb0"), len(table.prompt.in_two)) == ([2, 0], 1)
 
 
 def test_a_hand_changes_nothing_and_a_play_taken_back_offers_an_undo(table):
@@ -90,14 +90,14 @@ def test_one_line_laid_while_the_camera_was_away_is_a_question(table):
     table.now += 24
     assert table.watch("r0 r1 r2 r3") == [2, 0]
     assert (type(table.prompt), table.prompt.gap, table.prompt.verdict.points) == (prompts.ShareOut, "away", 4)
-    assert table.tap(table.prompt.ways[0].action) == [6, 3]
+    assert table.tap(table.prompt.in_two[0].action) == [6, 3]
 
 
 def test_five_plays_from_a_long_gap_are_shared_out_one_by_one(table):
     table.now += 200
     table.watch("r0 r1 r2\nb0\ng0 g3\n.. y3 y4")
     for cell in [(0, 2), (1, 0), (2, 0), (2, 1)]:
-        table.tap(next(way.action for way in table.prompt.firsts if set(way.turns[0].tiles) == {cell}))
+        table.tap(Share("share", ((cell,),)))
     assert table.tap(table.prompt.as_one) == [2 + 2 + 2, 3 + 3 + 4]
 
 

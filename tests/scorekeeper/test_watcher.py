@@ -2,7 +2,7 @@
 
 from companion.game.sketch import sketch
 from companion.game.tiles import as_placed
-from companion.scorekeeper.watcher import Watcher
+from companion.scorekeeper.watching.watcher import Watcher
 from companion.vision.reading import Reading
 
 HAND = "hand"

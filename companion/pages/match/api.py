@@ -82,11 +82,11 @@ def _draft(sheet: Sheet) -> dict[str, Any] | None:
 def act(match: str) -> Response:
     action, taken = sent(ACTION), time_taken()
     revision = None if is_remark(action) else request.args.get("revision", type=int)
+    now = time.time() if "age" in request.args and "revision" not in request.args else None
     guests = request.args.getlist("guest")
-    services().games.keep_score(match, lambda keeper: keeper.act(action, taken), revision, request_id(), guests)
-    if action.action in ("undo_play", "change_play", "move") and (feed := services().feed_if_any(match)):
-        # Tiles may be left on the table that are now someone else's, or not yet scored.
-        feed.camera.watcher.look_again()
+    services().games.keep_score(match, lambda keeper: keeper.act(action, taken, now), revision, request_id(), guests)
+    if feed := services().feed_if_any(match):
+        feed.after(action)
     return state(match)
 
 

@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 from companion.pages.host import Host
 from companion.pages.match.games import Games
 from companion.problems import Outdated
-from companion.scorekeeper.table_camera import AWAY, TableCamera
-from companion.scorekeeper.watcher import Phase
+from companion.scorekeeper.actions import Action
+from companion.scorekeeper.watching.camera import AWAY, TableCamera
+from companion.scorekeeper.watching.watcher import Phase
 from companion.vision.live.frames import Frame
 
 
@@ -31,21 +33,25 @@ class CameraFeed:
         return self.camera.watcher.left(self._taken_at + time.monotonic() - self._heard_at)
 
     def see(self, frame: Frame, countdown: float) -> None:
-        watcher = self.camera.watcher
         with self._lock:
-            self._heard_at, watcher.countdown = time.monotonic(), countdown
+            self._heard_at = time.monotonic()
             # A frame's time is as uneven as the network, but must not run backwards.
             self._taken_at = max(frame.time, min(self._taken_at, time.time()))
-            if self.camera.is_due(replace(frame, time=self._taken_at)):
-                self._host.in_turn(self._match, self._read)
-                self._countdowns += watcher.phase is Phase.COUNTING
-                # The time that the reading took is not time without frames.
-                watcher.excuse(time.monotonic() - self._heard_at)
+            self.camera.follow(replace(frame, time=self._taken_at), countdown, self._read_in_turn)
 
-    def _read(self) -> None:
-        was_away = self.camera.was_away
-        try:
-            self._games.keep_score(self._match, lambda keeper: keeper.read_table(self._taken_at), camera=self.camera)
-        except Outdated:
-            self.camera.was_away = was_away
+    def after(self, action: Action) -> None:
+        """Tiles may be left on the table that are now someone else's, or not yet scored."""
+        if action.action in ("undo_play", "change_play", "move"):
             self.camera.watcher.look_again()
+
+    def _read_in_turn(self, taken: float) -> None:
+        camera, was_away = self.camera, self.camera.was_away
+        read = partial(self._games.keep_score, self._match, lambda keeper: keeper.read_table(taken), camera=camera)
+        try:
+            self._host.in_turn(self._match, read)
+        except Outdated:
+            camera.was_away = was_away
+            camera.watcher.look_again()
+        self._countdowns += camera.watcher.phase is Phase.COUNTING
+        # The time that the reading took is not time without frames.
+        camera.watcher.excuse(time.monotonic() - self._heard_at)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from companion.problems import N_, CannotStore, Outdated, Unread
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
-from companion.scorekeeper.table_camera import TableCamera
+from companion.scorekeeper.sheet import Sheet
+from companion.scorekeeper.watching.camera import TableCamera
 from companion.store import decks, matches, photos, receipts
 from companion.store.database import Database
 from companion.store.matches import KeptMatch
@@ -21,6 +23,12 @@ TRIES = 5  # each is lost only if another phone changes the match meanwhile
 
 def overtaken() -> Outdated:
     return Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
+
+
+def _remarks_since(sheet: Sheet) -> int:
+    """A phone that has missed only hints and challenges still knows whose turn it is."""
+    is_remark = (event.is_remark for event in reversed(sheet.events))
+    return 0 if sheet.pending.draft or sheet.pending.proposal else len(list(takewhile(bool, is_remark)))
 
 
 class Games:
@@ -46,7 +54,7 @@ class Games:
             kept = matches.load(self._db, match)
             if receipts.find(self._db, match, request):
                 return
-            if revision not in (None, kept.revision):
+            if revision is not None and not 0 <= kept.revision - revision <= _remarks_since(kept.sheet):
                 break
             sheet, known = kept.sheet, dict[Deck, str]()
             keeper = Scorekeeper(sheet, self._eyes(kept, known), camera)
@@ -55,7 +63,7 @@ class Games:
                 task(keeper)
             except Unread:
                 with suppress(CannotStore):
-                    matches.note_pending(self._db, kept)
+                    matches.note_unread(self._db, kept)
                 raise
             if camera and before == (len(sheet.events), sheet.pending, keeper.eyes and keeper.eyes.deck):
                 return

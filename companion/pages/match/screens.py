@@ -15,10 +15,11 @@ from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art
 from companion.pages.services import db, one_at_a_time, services
 from companion.problems import N_, NotFound
-from companion.scorekeeper import offers
-from companion.scorekeeper.corrections import laid_by
+from companion.scorekeeper.corrections import offers
+from companion.scorekeeper.corrections.edits import laid_by, turn_for
+from companion.scorekeeper.prompts import share_out
+from companion.scorekeeper.reconciling import Stretch
 from companion.scorekeeper.report import write_report
-from companion.scorekeeper.sheet import tiles_of, without
 from companion.store import decks, people, photos
 
 routes = Blueprint("match", __name__, url_prefix="/matches/<match>")
@@ -69,7 +70,16 @@ def cell(match: str, row: int, col: int) -> str:
     owner = laid_by(t.sheet, at)
     tile = t.match.board.get(at) or (t.draft.play.get(at) if t.draft and not entry else None)
     photo = t.entry_photo(entry) if entry else t.draft_photo() or t.entry_photo(owner)
-    return render_template("match/cell.html", t=t, cell=at, tile=tile, entry=entry, owner=owner, photo=photo)
+    return render_template(
+        "match/cell.html",
+        t=t,
+        cell=at,
+        tile=tile,
+        entry=entry,
+        owner=owner,
+        edited=turn_for(t.sheet, at, entry),
+        photo=photo,
+    )
 
 
 @routes.get("/turns")
@@ -103,12 +113,20 @@ def whole_photo(match: str, entry: str, when: str) -> str:
 def missing_turn(match: str, entry: str) -> str:
     t, chosen = TableView(match), cell_lists.cells_in("chosen")
     then = t.sheet.before(found := t.sheet.entry(entry))
-    earned = tiles_of(*(turn for turn in then.entries if turn.is_turn))
-    board = t.choosing(then.board, without(t.match.board, earned), chosen, cell_lists.toggling("chosen"))
+    board = t.missing_before(found, chosen, cell_lists.toggling("chosen"))
     return render_template("match/missing.html", t=t, entry=found, then=then, board=board, chosen=sorted(chosen))
 
 
-@routes.get("/<any(more, points, swap, fix, seats, count, screens, settings, tileset):page>")
+@routes.get("/turns/<entry>/share")
+@opens_with("table")
+def share_again(match: str, entry: str) -> str:
+    t = TableView(match)
+    if not (stretch := Stretch.around(t.sheet, found := t.sheet.entry(entry))) or not stretch.ways:
+        raise NotFound(N_("That choice is no longer on offer."))
+    return render_template("match/share_again.html", t=t, entry=found, prompt=share_out(stretch, *t.said))
+
+
+@routes.get("/<any(more, points, fix, seats, count, screens, settings, tileset):page>")
 @opens_with("table")
 def form(match: str, page: str) -> str:
     # Who else plays in this house, and with which decks, is the owner's business.

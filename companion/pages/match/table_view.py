@@ -5,20 +5,22 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from flask import url_for
+from flask import request, url_for
 
 from companion.game import moves
 from companion.game.match import Entry, Match
 from companion.game.referee import Verdict, judge
 from companion.game.results import results
-from companion.game.tiles import Cell, Tiles, by_cell
+from companion.game.sharings import Said
+from companion.game.tiles import Cell, Tiles, by_cell, without
 from companion.pages import words
 from companion.pages.match.camera_feed import CameraFeed
+from companion.pages.match.sharing_view import SharingView, said_so_far
 from companion.pages.pictures import Art, BoardPicture, Link, PhotoPicture
 from companion.pages.services import db, services
-from companion.scorekeeper import offers
-from companion.scorekeeper.keeper import Scorekeeper
-from companion.scorekeeper.prompts import Prompt
+from companion.scorekeeper.corrections import offers
+from companion.scorekeeper.prompts import Prompt, ShareOut, prompt_for
+from companion.scorekeeper.sheet import photo_of, tiles_of
 from companion.store import decks, matches, photos
 from companion.vision.reading import Question, Reading
 
@@ -49,7 +51,16 @@ class TableView:
 
     @cached_property
     def prompt(self) -> Prompt:
-        return Scorekeeper(self.sheet).prompt
+        return prompt_for(self.sheet, *self.said)
+
+    @property
+    def said(self) -> tuple[tuple[Said, ...], int | None]:
+        """About a sharing, in the page's address. It holds only for the game as it then was."""
+        is_current = request.args.get("at", type=int) == self.kept.revision
+        return (said_so_far(), request.args.get("turns", type=int)) if is_current else ((), None)
+
+    def sharing(self, prompt: ShareOut) -> SharingView:
+        return SharingView(prompt, self.art, {seat: self.who(seat) for seat in self.match.totals}, self.kept.revision)
 
     @property
     def screen(self) -> str:
@@ -95,7 +106,8 @@ class TableView:
         """With a disputed play where it lay, before it was taken back."""
         before, new = self.sheet.before(entry), by_cell(getattr(entry.move, "tiles", ()))
         if isinstance(entry.move, moves.Dispute):
-            return BoardPicture(self.art, before.board | new, new, judge(before.board, new, before.rules))
+            verdict = Verdict(entry.move.faults) if entry.move.faults else judge(before.board, new, before.rules)
+            return BoardPicture(self.art, before.board | new, new, verdict)
         before.apply(entry.move)
         link = self.cell_link(entry) if isinstance(entry.move, moves.Play | moves.FixBoard) else None
         return BoardPicture(self.art, before.board, new, entry.verdict, link=link)
@@ -110,13 +122,20 @@ class TableView:
         return self.photo(self.draft.photo, board or self.board, self.draft.reading) if self.draft else None
 
     def entry_photo(self, entry: Entry | None) -> PhotoPicture | None:
-        return self.photo(getattr(entry.move, "photo", None), self.board_after(entry)) if entry else None
+        return self.photo(photo_of(entry.move), self.board_after(entry)) if entry else None
 
     def photo_before(self, entry: Entry) -> PhotoPicture | None:
         earlier = self.match.entries[: self.match.entries.index(entry)]
-        shot = [e for e in earlier if isinstance(e.move, moves.Play | moves.FixBoard) and e.move.photo]
+        shot = (photo_of(e.move) for e in reversed(earlier) if isinstance(e.move, moves.Play | moves.FixBoard))
+        name = next((name for name in shot if name and name != photo_of(entry.move)), None)
         board = BoardPicture(self.art, self.sheet.before(entry).board)
-        return self.photo(getattr(shot[-1].move, "photo", None), board) if shot else None
+        return self.photo(name, board)
+
+    def missing_before(self, entry: Entry, chosen: set[Cell], link: Link) -> BoardPicture:
+        """Any tile that no earlier turn earned may be the missing turn's."""
+        then = self.sheet.before(entry)
+        earned = tiles_of(*(turn for turn in then.entries if turn.is_turn))
+        return self.choosing(then.board, without(self.match.board, earned), chosen, link)
 
     def rival_photos(self) -> list[PhotoPicture | None]:
         draft = self.sheet.draft

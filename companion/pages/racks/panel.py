@@ -14,6 +14,7 @@ from companion.pages.match.table_view import TableView
 from companion.pages.pictures import BoardPicture
 from companion.pages.racks.held_rack import HINTS, HeldRack, HeldTile
 from companion.problems import N_, Outdated, Problem
+from companion.scorekeeper.actions import StrikeOut
 
 
 def open_to_challenge(match: Match) -> list[Entry]:
@@ -62,6 +63,11 @@ class RackView:
                 raise Problem(N_("A play is still waiting on the game's page. Finish that first."))
         if rack.tiles and rack.since != self.since:
             raise Outdated(N_("The game has moved on. Show your tiles again."))
+
+    @property
+    def plays_again(self) -> StrikeOut | None:
+        """For a swap or a pass that was not allowed, while nobody has played since."""
+        return StrikeOut("strike_out", self.entry.id) if self.entry and self.entry == self.t.sheet.last_turn else None
 
     @property
     def doubt(self) -> int | None:

@@ -28,6 +28,7 @@ export function showOffline(asker, offline) {
   if (offline) unanswered.add(asker);
   else unanswered.delete(asker);
   byId("offline").hidden = !unanswered.size;
+  document.body.classList.toggle("offline", unanswered.size > 0);
   if (was !== unanswered.size > 0) document.dispatchEvent(new Event("outage"));
 }
 

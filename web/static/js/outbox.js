@@ -4,7 +4,7 @@ import { setBusy } from "./busy.js";
 import { inStore, randomName } from "./kept.js";
 import { refresh, visit } from "./navigation.js";
 import { clearMessage, isOffline, showMessage, showOffline, showProgress, showWaiting, words } from "./notes.js";
-import { main, onEachShowing, screenOf } from "./showing.js";
+import { main, screenOf } from "./showing.js";
 import { isReachable, pause, post } from "./transport.js";
 
 export { isBusy } from "./busy.js";
@@ -46,25 +46,14 @@ export async function resendLeftovers() {
   const kept = (await inOutbox((outbox) => outbox.getAll())) ?? [];
   const left = kept.filter(({ id }) => !letters.some((letter) => letter.id === id));
   letters.unshift(...left.sort((one, other) => one.at - other.at).map((letter) => ({ ...letter, delayed: true })));
-  onEachShowing(release);
-  await running;
-}
-
-// Turns that wait behind a question go on once it is answered.
-function release() {
-  const screen = screenOf(main());
-  for (const letter of letters.filter(({ asking, match }) => asking && match === main().dataset.match)) {
-    if (Number(main().dataset.revision) < letter.asking) continue;
-    if (screen === "result") letter.asking = 0;
-    else if (screen === "winner") troubles.set(letter, words.over);
-  }
   run();
+  await running;
 }
 
 function isDue(letter) {
   const isStale = Date.now() - (letter.confirmed ?? letter.at) > STALE_MS;
   if (isStale && !troubles.has(letter)) troubles.set(letter, words.old);
-  return !letter.asking && !troubles.has(letter);
+  return !troubles.has(letter);
 }
 
 function run() {
@@ -90,8 +79,10 @@ async function deliverAll() {
   list();
 }
 
-async function attempt({ id, url, body, at }) {
+async function attempt({ id, url, body, at, isTurn, delayed, confirmed }) {
   const address = new URL(url, location.href);
+  // A turn that had to wait was made blind, so the laptop puts it in its place by its age.
+  if (isTurn && delayed && !confirmed) address.searchParams.delete("revision");
   // By this phone's own clock, so it does not matter how wrong that is.
   if (address.searchParams.has("seen")) address.searchParams.set("age", Math.max(Date.now() - at, 0) / 1000);
   const isFile = typeof body !== "string";
@@ -120,7 +111,7 @@ async function settle(letter, { status, answer }) {
   const error = answer?.error ?? words.failed;
   if (ok || !letter.delayed) await remove(letter);
   else troubles.set(letter, error);
-  if (ok) await passOn(letter, answer);
+  if (ok && answer?.ending && !answer.draft && answer.screen !== "share") holdAfterEnd(letter);
   const next = ok && letter.page === location.pathname && (letter.next ?? answer?.next);
   if (next && next !== location.pathname + location.search) await visit(next);
   else if (ok || status === 409) {
@@ -133,17 +124,8 @@ async function settle(letter, { status, answer }) {
   outcomes.delete(letter);
 }
 
-// The turns behind a letter were made knowing of it, but not of a question that it raised, nor of other phones' turns.
-async function passOn(sent, answer) {
-  if (!answer?.screen) return;
-  const query = new URL(sent.url, location.href).searchParams;
-  const before = query.get("revision") ?? String(answer.revision - 1);
-  for (const letter of letters.filter(({ match, isTurn }) => isTurn && match === sent.match)) {
-    const url = new URL(letter.url, location.href);
-    if (url.searchParams.get("revision") === before) url.searchParams.set("revision", answer.revision);
-    Object.assign(letter, { url: url.href, asking: answer.screen === "result" ? 0 : answer.revision });
-    await inOutbox((outbox) => outbox.put(letter));
-  }
+function holdAfterEnd(sent) {
+  for (const letter of letters.filter(({ match, isTurn }) => isTurn && match === sent.match)) troubles.set(letter, words.over);
 }
 
 async function remove(letter) {
@@ -154,11 +136,10 @@ async function remove(letter) {
 
 function list() {
   const name = ({ label, body }) => label || (typeof body === "string" ? words.action : words.photo);
-  const waiting = letters.filter((letter) => (letter.delayed || letter.asking) && !troubles.has(letter));
-  const heading = waiting.every(({ asking }) => asking) ? words.afterAnswer : words.waiting;
+  const waiting = letters.filter((letter) => letter.delayed && !troubles.has(letter));
   const time = new Intl.DateTimeFormat(document.documentElement.lang, { weekday: "short", hour: "numeric", minute: "2-digit" });
   showWaiting(
-    waiting.length ? `${heading} ${waiting.map(name).join(", ")}` : "",
+    waiting.length ? `${words.waiting} ${waiting.map(name).join(", ")}` : "",
     [...troubles].map(([letter, trouble]) => ({
       text: `${words.unsent} ${name(letter)} (${time.format(letter.at)}). ${trouble}`,
       send: () => sendAnyway(letter),
@@ -172,7 +153,7 @@ function sendAnyway(letter) {
   // Its owner has seen the game as it is now.
   const { match, revision } = main().dataset;
   if (letter.isTurn && match === letter.match && url.searchParams.has("revision")) url.searchParams.set("revision", revision);
-  Object.assign(letter, { url: url.href, confirmed: Date.now(), asking: 0, breaks: 0 });
+  Object.assign(letter, { url: url.href, confirmed: Date.now(), breaks: 0 });
   troubles.delete(letter);
   run();
 }

@@ -19,4 +19,26 @@ export function startTaps() {
     } else last = tap;
   };
   document.addEventListener("click", dropEcho, true);
+  startDrawers();
+}
+
+// A drawer closes once its move is made, whether or not that can be sent yet, or at a tap elsewhere.
+function startDrawers() {
+  const close = () => document.querySelector(".drawer[open]")?.removeAttribute("open");
+  addEventListener("click", ({ target }) => {
+    if (!target.closest(".drawer[open]") || target.closest("button[data-post]")) close();
+  });
+  addEventListener("submit", ({ target }) => {
+    if (!target.closest(".drawer")) return;
+    target.reset();
+    close();
+  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  const follow = () => document.body.classList.toggle("drawn", Boolean(document.querySelector(".drawer[open]")));
+  const toggled = ({ target }) => {
+    follow();
+    if (target.matches(".drawer.wide[open]")) target.querySelector("input").focus();
+  };
+  addEventListener("toggle", toggled, true);
+  document.addEventListener("shown", follow);
 }

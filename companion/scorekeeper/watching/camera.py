@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from companion.problems import Unread
-from companion.scorekeeper.watcher import Watcher
+from companion.scorekeeper.watching.watcher import Watcher
 from companion.vision.known import Known
 from companion.vision.live.aim import Aim, aim, is_an_opening
 from companion.vision.live.frames import Frame
@@ -12,6 +13,7 @@ from companion.vision.live.motion import Stillness
 from companion.vision.photo import Photo
 from companion.vision.reading import Reading
 
+T = TypeVar("T")
 AWAY = 5.0  # seconds with no frame, in which a whole turn could be played
 
 
@@ -27,10 +29,11 @@ class TableCamera:
         self.watcher, self.aim, self.was_away = Watcher(), Aim(), was_away
         self._stillness = Stillness()
 
-    def is_due(self, frame: Frame) -> bool:
-        """Takes note of a frame, and says whether to read the table now."""
+    def follow(self, frame: Frame, countdown: float, read_table: Callable[[float], T]) -> T | None:
+        """Takes note of a frame, and has the table read if that is due."""
+        self.watcher.countdown = countdown
         self.was_away |= self.watcher.silence(frame.time) > AWAY
-        return self.watcher.tick(frame.time, self.moved(frame))
+        return read_table(frame.time) if self.watcher.tick(frame.time, self.moved(frame)) else None
 
     def read(self, known: Known, read: Callable[[Photo, Known], Reading]) -> FrameReading:
         photo, reading = self.see(known, read)

@@ -5,18 +5,24 @@ from dataclasses import replace
 
 from companion.game import moves
 from companion.game.log import Change, differences
-from companion.game.match import Entry
-from companion.game.tiles import Cell, Tile, Tiles, as_placed
+from companion.game.match import Entry, Match
+from companion.game.tiles import Cell, Tile, Tiles, among, as_placed, without
 from companion.problems import N_, Problem
 from companion.scorekeeper import answers, drafts
-from companion.scorekeeper.sheet import Sheet, among, not_on_offer, tiles_of, without
+from companion.scorekeeper.reconciling import with_tiles_found
+from companion.scorekeeper.sheet import Sheet, not_on_offer, photo_of, tiles_of
 
 
 def propose(sheet: Sheet, *changes: Change, at_once: bool = False) -> None:
-    if not at_once and any(differences(sheet.match, sheet.after(*changes))):
+    sheet.check(*changes)
+    if not at_once and any(differences(sheet.match, outcome(sheet, changes))):
         sheet.pending.proposal = changes
     else:
         _save(sheet, changes)
+
+
+def outcome(sheet: Sheet, changes: tuple[Change, ...]) -> Match:
+    return sheet.as_if(*with_tiles_found(sheet, changes)).match
 
 
 def save_proposal(sheet: Sheet) -> None:
@@ -26,12 +32,13 @@ def save_proposal(sheet: Sheet) -> None:
 
 
 def _save(sheet: Sheet, changes: tuple[Change, ...]) -> None:
-    sheet.record(*changes)
-    pending = sheet.pending
-    pending.proposal, pending.notice = (), "corrected"
-    if draft := pending.draft:
-        left = without(draft.play, sheet.match.board)
-        pending.draft = draft.with_play(left) if left or not draft.play else None
+    board = sheet.match.board
+    sheet.check(*changes)
+    sheet.record(*with_tiles_found(sheet, changes), checked=False)
+    sheet.pending.proposal = ()
+    sheet.tell("corrected")
+    left = [(draft, draft.less(sheet.match.board.keys() - board.keys())) for draft in sheet.waiting]
+    sheet.wait([draft for was, draft in left if draft.play or not was.play])
     drafts.settle(sheet)
 
 
@@ -54,17 +61,37 @@ def laid_by(sheet: Sheet, cell: Cell) -> Entry | None:
     return next((entry for entry in entries if cell in tiles_of(entry)), None)
 
 
+def turn_for(sheet: Sheet, cell: Cell, entry: Entry | None) -> Entry | None:
+    """The turn that a tile in that cell is put in: the one that filled it, unless the given one came before."""
+    return min(filter(None, [laid_by(sheet, cell), entry]), key=sheet.match.entries.index, default=None)
+
+
 def fix_tile(sheet: Sheet, cell: Cell, tile: Tile | None, entry: Entry | None = None) -> None:
-    """Changes or removes a tile in the turn that laid it, or adds one to the given turn."""
-    if not (owner := laid_by(sheet, cell) or entry):
+    """Changes or removes a tile in the turn that laid it, or gives one to a turn, though a later one took it."""
+    if not (owner := turn_for(sheet, cell, entry) if tile else laid_by(sheet, cell) or entry):
         raise not_on_offer()
-    pending, tiles = sheet.pending, tiles_of(owner)
-    change = relaid(owner, without(tiles, [cell]) | ({cell: tile} if tile else {}))
-    pending.vouched_for = (*pending.vouched_for, cell)
-    pending.guessed = tuple(other for other in pending.guessed if other != cell)
+    tiles, vouch = tiles_of(owner), Change(moves.Vouch((cell,)))
     if tiles.get(cell) != tile:
-        propose(sheet, change)
+        relaying = relaid(owner, without(tiles, [cell]) | ({cell: tile} if tile else {}))
+        propose(sheet, *(releasing(sheet, [cell]) if cell not in tiles else ()), relaying, vouch)
+    else:
+        (sheet.stage if sheet.pending.draft else sheet.record)(vouch)
     answers.answered(sheet, cell)
+
+
+def split_turn(sheet: Sheet, entry: Entry, plays: Sequence[Tiles]) -> None:
+    """The entry keeps the last play, which is the one that its photo followed."""
+    if not isinstance(entry.move, moves.Play):
+        raise not_on_offer()
+    *earlier, last = (moves.Play(as_placed(play), photo=entry.move.photo) for play in plays)
+    changes = *(Change(play, before=entry.id) for play in earlier), Change(last, entry.id)
+    propose(sheet, *changes, at_once=entry == sheet.last_turn)
+
+
+def read_afresh(sheet: Sheet) -> None:
+    """Forgets where the tiles lie and keeps the score, so that the next photo is taken as it is."""
+    sheet.wait([])
+    sheet.add(moves.FixBoard(cleared=tuple(sheet.match.board), falls_behind=True), moves.Look())
 
 
 def finish_earlier_turn(sheet: Sheet, entry: Entry | None, at_once: bool = False) -> None:
@@ -72,7 +99,7 @@ def finish_earlier_turn(sheet: Sheet, entry: Entry | None, at_once: bool = False
     earlier, tiles = drafts.play_before(sheet, entry), tiles_of(entry) if entry else sheet.draft.play
     if not earlier or not tiles:
         raise Problem(N_("Tiles can only be added to a turn in which tiles were laid."))
-    photo = getattr(entry.move if entry else sheet.draft, "photo", None) or getattr(earlier.move, "photo", None)
+    photo = photo_of(entry.move if entry else sheet.draft) or photo_of(earlier.move)
     whole = moves.Play(as_placed(tiles_of(earlier) | tiles), photo=photo, player=getattr(earlier.move, "player", None))
     propose(sheet, *([Change(None, entry.id)] if entry else []), Change(whole, earlier.id), at_once=at_once)
 
@@ -88,15 +115,15 @@ def credit(sheet: Sheet, entry: Entry, player: str | None, points: int | None) -
     elif points is not None and isinstance(move, moves.TypedPoints):
         move = replace(move, points=points)
     elif points:
-        move = moves.Play((), points=points, player=move.player)
+        move = moves.TypedPoints(points, player=move.player)
     propose(sheet, Change(move, entry.id))
 
 
 def strike_out(sheet: Sheet, entry: Entry) -> None:
     """It was no turn at all. Its tiles stay where they lie."""
     is_play = isinstance(entry.move, moves.Play) and entry.move.tiles
-    left = moves.FixBoard(as_placed(tiles_of(entry)), photo=getattr(entry.move, "photo", None)) if is_play else None
-    propose(sheet, Change(left, entry.id))
+    left = moves.FixBoard(as_placed(tiles_of(entry)), photo=photo_of(entry.move)) if is_play else None
+    propose(sheet, Change(left, entry.id), at_once=entry == sheet.last_turn and not entry.points)
 
 
 def insert_turn(

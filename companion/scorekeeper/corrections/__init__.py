@@ -1,0 +1,1 @@
+"""Changing what is already on the sheet."""
