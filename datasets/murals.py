@@ -1,14 +1,16 @@
 """Decks whose art runs across the seams, so that only seams and edges say where a tile ends."""
 
 import string
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from datasets import layouts
-from datasets.decks import SIZE, DrawnDeck
+from datasets.boxes.faces import Illustrator, random_expressions
+from datasets.boxes.symbols import random_symbols
+from datasets.decks import DrawnDeck
 from datasets.drawing import (
     SQUARE,
     Array,
@@ -25,27 +27,15 @@ from datasets.drawing import (
     turned,
     write,
 )  # fmt: skip
-from datasets.faces import Illustrator, random_expressions
 from datasets.scenes import Piece
-from datasets.symbols import random_symbols
 
 CELLS, CELL = 8, 80  # tiles along a mural's side, and pixels along a tile's
 SIDE = CELLS * CELL
 EMBLEMS = 10  # different small pictures in one mural
 
 
-@dataclass
-class MuralDeck(DrawnDeck):
+def mural_deck(rng: Generator) -> DrawnDeck:
     """Its plates are one picture cut into rows and columns, which stand in for colours and expressions."""
-
-    def picture(self, colour: int, expression: int, size: int = SIZE) -> Array:
-        face = cv2.resize(self.plates[colour, expression], (size, size), interpolation=cv2.INTER_AREA)
-        if (key := (0, 0, size)) not in self._printed:
-            self._printed[key] = self.shape(size)
-        return np.dstack([face, self._printed[key]])
-
-
-def mural_deck(rng: Generator) -> MuralDeck:
     plates = mural(rng).reshape(CELLS, CELL, CELLS, CELL, 3).swapaxes(1, 2).astype(np.float32)
     # Tiles come from different sheets, and each catches the light in its own way.
     plates *= 1 + rng.normal(0, rng.uniform(0, 0.035), (CELLS, CELLS, 1, 1, 1)).astype(np.float32)
@@ -54,7 +44,7 @@ def mural_deck(rng: Generator) -> MuralDeck:
     wall = pick(rng, [core, plates.mean((0, 1, 2, 3)) * rng.uniform(0.5, 0.95)])
     outline = rounded_square(pick(rng, [0.02, rng.uniform(0.03, 0.2)]))
     thickness, gloss = rng.uniform(0.015, 0.07), rng.uniform(0, 0.5)
-    return MuralDeck("mural", {}, to_bytes(plates), outline, False, thickness, wall, any_colour(rng), gloss)
+    return DrawnDeck("mural", {}, to_bytes(plates), outline, False, thickness, wall, any_colour(rng), gloss)
 
 
 def mural_board(rng: Generator, count: int) -> list[Piece]:

@@ -20,7 +20,7 @@ from companion.vision.detection.tuned import fingerprint
 from companion.vision.geometry.poses import poses_of, rotations, sizes_of
 from companion.vision.photo import open_photo
 from datasets import scene_set
-from datasets.decks import SIZE, DrawnDeck
+from datasets.decks import DrawnDeck
 from datasets.drawing import Array, log_uniform, rounded_square
 from datasets.light import as_jpeg
 from datasets.training import training_scenes
@@ -38,24 +38,12 @@ class Example:
     poses: Array
 
 
-@dataclass
-class CutDeck(DrawnDeck):
-    """Its plates are photographs, one for each tile."""
-
-    def picture(self, colour: int, expression: int, size: int = SIZE) -> Array:
-        key = colour, expression, size
-        if key not in self._printed:
-            face = cv2.resize(self.plates[colour, expression], (size, size), interpolation=cv2.INTER_AREA)
-            self._printed[key] = np.dstack([face, self.shape(size)])
-        return self._printed[key]
-
-
 def cut_deck(deck: Deck, rng: Generator) -> DrawnDeck:
     """A crop does not show the card's thickness or gloss, so those vary."""
     is_round, edge = deck.legend.shape == "round", np.median(deck.pictures[:, :, 5], (0, 1, 2))
     thickness = rng.uniform(0.02, 0.08) if rng.random() < 0.6 else rng.uniform(0.1, 0.35)
     outline = rounded_square(1 if is_round else rng.uniform(0.02, 0.15))
-    return CutDeck("cut", {}, deck.pictures, outline, is_round, thickness, edge * 0.8, edge, rng.uniform(0, 1))
+    return DrawnDeck("cut", {}, deck.pictures, outline, is_round, thickness, edge * 0.8, edge, rng.uniform(0, 1))
 
 
 def scenes(

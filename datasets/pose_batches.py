@@ -31,8 +31,10 @@ class PoseBatch:
 
 class PoseBatches:
     def __init__(self, folder: Path) -> None:
-        scenes = [scene for scene in scene_set.load(folder, "train") if len(scene.poses)]
-        self._scenes = [scene for scene in scenes if np.median(sizes_of(scene.poses)) >= SMALLEST_TILE]
+        scenes = scene_set.load(folder, "train")
+        self._scenes = [
+            scene for scene in scenes if len(scene.poses) and np.median(sizes_of(scene.poses)) >= SMALLEST_TILE
+        ]
         self._decoys = [
             (scene, poses)
             for scene in tqdm(scenes[:DECOY_SCENES], "decoys", mininterval=2)
@@ -68,7 +70,7 @@ def _sample(rng: Generator, scene: scene_set.StoredScene) -> tuple[Array, Array,
 def _decoys(scene: scene_set.StoredScene) -> Array:
     """Flowers, holes and printed squares that the finder half believes in."""
     poses = finder.boxes(scene.photo(), least=0.03)[0]
-    clear = steps_between(scene.poses, poses[..., 2]).min(0) > CLEAR + 0.15
+    clear = steps_between(scene.poses, poses[..., 2]).min(0, initial=np.inf) > CLEAR + 0.15
     size, centres = sizes_of(poses), poses[..., 2]
     inside = np.minimum(centres, scene_set.SIZE - centres).min(1) > size / 2
     return np.asarray(poses[clear & inside & (size > SMALLEST_TILE)][:6])
@@ -96,7 +98,7 @@ def _roughened(rng: Generator, poses: Array) -> Array:
 
 
 def _empty_places(rng: Generator, photo: Array, poses: Array) -> Array:
-    """Cells beside tiles, and the blobs elsewhere that are most like a tile in size."""
+    """Details of a tile's art, cells beside tiles, and the blobs elsewhere that are most like a tile in size."""
     tries = 4 * EMPTY_PER_SCENE
     places = poses[rng.integers(len(poses), size=tries)]
     steps = rotations(rng.integers(4, size=tries) * np.pi / 2)[:, 0] * 1.05
@@ -108,4 +110,8 @@ def _empty_places(rng: Generator, photo: Array, poses: Array) -> Array:
     places[::2, :, 2] = (np.column_stack([cols, rows]) + 0.5) * len(photo) / side
     clear = steps_between(poses, places[..., 2]).min(0) > CLEAR
     inside = ((places[..., 2] > 0) & (places[..., 2] < len(photo))).all(1)
-    return np.asarray(places[clear & inside][:EMPTY_PER_SCENE])
+    details = moved(
+        poses[rng.integers(len(poses), size=1)], np.eye(2) * rng.uniform(0.2, 0.45), rng.normal(0, 0.15, (1, 2))
+    )
+    details = details[sizes_of(details) > SMALLEST_TILE]
+    return np.concatenate([details, places[clear & inside]])[:EMPTY_PER_SCENE]

@@ -1,6 +1,5 @@
 """Draw the sample game that ships with the page. Run as `python -m datasets.sample_game`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +8,24 @@ from companion.assets import WEB
 from companion.game.referee import judge
 from companion.game.tiles import Cell, Placed, Tile, by_cell
 from companion.vision.deck import PICTURE, Deck, Legend
-from datasets.decks import INKS, DrawnDeck, random_deck
-from datasets.drawing import hsv, rounded_square
-from datasets.faces import Expression
+from datasets.boxes.canvas import SIZE, Canvas
+from datasets.boxes.faces import Expression, Illustrator
+from datasets.boxes.palettes import INKS
+from datasets.decks import DrawnDeck
+from datasets.drawing import arc, hsv, rounded_square, to_bytes
 from datasets.games import Turn
 from datasets.light import Light, as_jpeg
 from datasets.photographer import Photographer
 from datasets.surfaces import wood
 
 SEED = 2
-LOOK, TABLE = 6, 0  # seeds that give friendly faces on white card, and pale wood
+TABLE = 0  # a seed that gives pale wood
+CARD, HEAD = np.array([233.0, 232, 219]), 0.744
+PAINTS = np.array([[8.0, 8, 8], [248, 248, 248], [235, 82, 108]])  # ink, white and accent
+MANNER = {
+    "line": 0.06, "eye_x": 0.386, "eye_y": -0.193, "eye": 0.161, "eye_stretch": 1.332, "mouth_y": 0.344, "mouth": 0.346,
+    "bend": 0.175, "eye_whites": False, "nose": False, "glints": False,
+}  # fmt: skip
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
 FACES = [
     Expression("dot", "none", "smile"),
@@ -41,10 +48,21 @@ PLAYS = [
 ]
 
 
-def sample_deck(look: int = LOOK) -> DrawnDeck:
-    deck = random_deck(np.random.default_rng([SEED, look]), style="head", faces=FACES)
-    colours = {name: hsv(*INKS[name]) * 0.9 + 22 for name in COLOURS}
-    return replace(deck, colours=colours, outline=rounded_square(0.12), is_round=False, thickness=0.06, gloss=0.2)
+def sample_deck(faces: list[Expression] = FACES) -> DrawnDeck:
+    illustrator, plates = Illustrator(np.random.default_rng(SEED)), np.zeros((6, 6, SIZE, SIZE, 3), np.uint8)
+    vars(illustrator).update(MANNER)
+    colours = {name: hsv(*INKS[name][:3]) * 0.9 + 22 for name in COLOURS}
+    for colour, expression in np.ndindex(6, 6):
+        head = Canvas.of(CARD).part(0, 0, HEAD)
+        head.stroke(arc(0, 0, 1, 1), PAINTS[0], 0.22)
+        head.fill(arc(0, 0, 1, 1), colours[COLOURS[colour]])
+        layers = illustrator.draw(faces[expression], SIZE, HEAD) / 255
+        plates[colour, expression] = to_bytes(
+            head.pixels * (1 - layers.sum(2, keepdims=True)).clip(0) + layers @ PAINTS
+        )
+    return DrawnDeck(
+        "head", colours, plates, rounded_square(0.12), False, 0.06, CARD * 0.92, np.array([161, 142, 193]), 0.2
+    )
 
 
 def sample_turns() -> list[Turn]:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from datasets import surfaces
+from datasets.boxes.canvas import SIZE
 from datasets.camera import Camera
 from datasets.clutter import draw_hand, draw_thing
-from datasets.decks import SIZE, DrawnDeck
+from datasets.decks import DrawnDeck
 from datasets.drawing import SQUARE, Array, fill, stroke, to_bytes, turned
 from datasets.light import Light, expose
 

@@ -19,6 +19,7 @@ from datasets.drawing import (
     log_uniform,
     pick,
     rosette,
+    rounded_square,
     star,
     stroke,
     to_bytes,
@@ -63,6 +64,17 @@ def wood(rng: Generator) -> Array:
     return image
 
 
+def knotty(rng: Generator) -> Array:
+    """Wood with ringed knots, which are as round and as large as a token."""
+    image = wood(rng)
+    for x, y in rng.uniform(0, SIZE, (rng.integers(15, 50), 2)):
+        knot = turned(arc(0, 0, 1, rng.uniform(0.6, 1)) + rng.normal(0, 0.015, (33, 2)), rng.uniform(0, 3))
+        size, colour, shades = rng.uniform(10, 36), image[int(y), int(x)].copy(), rng.uniform((0.25, 0.45), (0.6, 0.9))
+        for ring, share in enumerate(np.linspace(1, 0, rng.integers(2, 10), endpoint=False)):
+            fill(image, knot * size * share + (x, y), colour * shades[ring % 2])
+    return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.3, 1))
+
+
 def stone(rng: Generator) -> Array:
     field = np.sum([clouds(rng, SHAPE, bumps, bumps) / bumps**0.5 for bumps in (6, 18, 54, 160)], 0)
     shade = 1 + pick(rng, [field, -np.exp(-np.abs(field) * 14), np.sign(field) * 0.5]) * rng.uniform(0.1, 0.6)
@@ -70,7 +82,7 @@ def stone(rng: Generator) -> Array:
 
 
 def checks(rng: Generator) -> Array:
-    period = log_uniform(rng, 10, 220)
+    period = pick(rng, [log_uniform(rng, 10, 220), PIXELS_PER_TILE * rng.uniform(1.6, 2.6)])
     band = (np.arange(SIZE) % period < period * pick(rng, [0.5, 0.5, rng.uniform(0.1, 0.5)])).astype(np.float32)
     gingham, stripes = np.add.outer(band, band) / 2, np.add.outer(band, band * 0)
     weave = pick(rng, [gingham, gingham, stripes, np.abs(np.subtract.outer(band, band))])
@@ -111,7 +123,7 @@ def printed_grid(rng: Generator) -> Array:
     """Another game's board or a cutting mat, with marked squares about the size of a tile."""
     image, step = plain(rng), PIXELS_PER_TILE * pick(rng, [1.04, 1.1, rng.uniform(0.5, 1.8)])
     line, frame, text, width = any_colour(rng), any_colour(rng), any_colour(rng), rng.uniform(1, 4)
-    places, marked, filled = np.arange(0, SIZE, step), rng.uniform(0, 0.35), rng.random() < 0.4
+    places, marked, filled = np.arange(0, SIZE, step), rng.uniform(0, 0.35) * rng.integers(2), rng.random() < 0.4
     for at in places:
         stroke(image, np.array([[at, 0], [at, SIZE]]), line, width)
         stroke(image, np.array([[0, at], [SIZE, at]]), line, width)
@@ -124,6 +136,17 @@ def printed_grid(rng: Generator) -> Array:
                 stroke(image, square, frame, width + 1, closed=True)
             write(image, pick(rng, string.digits), np.array([x + step * 0.25, y + step * 0.8]), step * 0.6, text)
     return np.ascontiguousarray(np.rot90(image, int(rng.integers(4))))
+
+
+def squares(rng: Generator) -> Array:
+    """A tiled top or a patchwork cloth: blank squares of a tile's size, in one colour or several."""
+    step = PIXELS_PER_TILE * rng.uniform(0.8, 1.5)
+    image = _tinted(np.ones(SHAPE, np.float32), pick(rng, [_pale(rng), any_colour(rng)]))
+    colours = [pick(rng, [_pale(rng), any_colour(rng)]) for _ in range(pick(rng, [1, 1, 2, 5]))]
+    shape = rounded_square(pick(rng, [0.02, rng.uniform(0.02, 0.3)])) * step * rng.uniform(0.38, 0.49)
+    for place in np.ndindex(*[int(SIZE / step) + 1] * 2):
+        fill(image, shape + (np.array(place) + 0.5) * step, pick(rng, colours) * rng.uniform(0.96, 1))
+    return image
 
 
 def newspaper(rng: Generator) -> Array:
@@ -139,7 +162,8 @@ def newspaper(rng: Generator) -> Array:
 
 
 SURFACES: tuple[Callable[[Generator], Array], ...] = (
-    plain, plain, wood, wood, wood, stone, checks, flowers, flowers, flowers, printed_grid, printed_grid, newspaper,
+    plain, plain, wood, wood, wood, stone, checks, checks, flowers, flowers, flowers, printed_grid, printed_grid,
+    squares, knotty, newspaper,
 )  # fmt: skip
 
 

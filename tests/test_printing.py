@@ -12,7 +12,6 @@ from companion.game.tiles import EVERY_TILE
 from companion.printing.artwork import COLOURS, drawn_deck
 from companion.printing.printed import EXPRESSIONS, printed_deck
 from companion.printing.sheets import PAPERS, SIDE, tile_corner
-from datasets.decks import DrawnDeck
 from datasets.drawing import rounded_square
 from datasets.games import random_game
 from datasets.light import Light, as_jpeg
@@ -39,13 +38,11 @@ def cut_up(page, paper):
 
 
 def on_card(pieces):
-    class Printed(DrawnDeck):
-        def picture(self, colour, expression, size=PIXELS):
-            face = cv2.resize(pieces[colour, expression], (size, size), interpolation=cv2.INTER_AREA)
-            # Home printers give duller colours than the file holds.
-            return np.dstack([(face * 0.8 + face.mean(2, keepdims=True) * 0.1 + 14).astype(np.uint8), self.shape(size)])
-
-    return Printed(**vars(replace(sample_deck(), outline=rounded_square(0.02), thickness=0.03)))
+    # Home printers give duller colours than the file holds.
+    dull = {
+        tile: (face * 0.8 + face.mean(2, keepdims=True) * 0.1 + 14).astype(np.uint8) for tile, face in pieces.items()
+    }
+    return replace(sample_deck(), plates=dull, outline=rounded_square(0.02), thickness=0.03)
 
 
 @pytest.mark.parametrize(("paper", "language", "word"), [("a4", "en", "Racks"), ("letter", "es", "Atriles")])

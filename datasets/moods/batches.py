@@ -9,8 +9,8 @@ from numpy.random import Generator
 from tqdm import trange
 
 from companion.vision.crops import CROP
+from datasets.boxes.recipes import RECIPES
 from datasets.drawing import Array
-from datasets.moods.recipes import RECIPES
 from datasets.moods.tiles import SIZE, mood_tile
 from datasets.training import TRAINING
 

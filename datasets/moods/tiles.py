@@ -6,6 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from datasets.boxes.cartoonist import Cartoonist, Paints
+from datasets.boxes.recipes import features_of
+from datasets.boxes.symbols import random_head, random_symbols
 from datasets.drawing import (
     Array,
     any_colour,
@@ -21,9 +24,6 @@ from datasets.drawing import (
     turned,
     write,
 )  # fmt: skip
-from datasets.moods.cartoonist import Cartoonist, Paints
-from datasets.moods.recipes import features_of
-from datasets.symbols import random_head, random_symbols
 
 CANVAS, SIZE = 128, 64  # pixels: drawn, and kept
 MIDDLE = (CANVAS - 1) / 2

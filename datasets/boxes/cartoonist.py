@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from datasets.boxes.recipes import Features
 from datasets.drawing import Array, arc, fill, heart, log_uniform, pick, rounded_square, star, stroke, turned
-from datasets.moods.recipes import Features
 
 ALONG = np.linspace(-1, 1, 21)
 CIRCLE, HEART = arc(0, 0, 1, 1), heart()

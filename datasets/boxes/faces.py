@@ -24,21 +24,25 @@ class Expression:
     brows: str
     mouth: str
     extra: str = "none"
+    depth: float = 1  # of the mouth's bend, against the deck's usual one
 
 
 def random_expressions(rng: Generator, count: int) -> list[Expression]:
-    """Distinct expressions. In some decks they differ only in the mouth, or in one part each."""
+    """Distinct expressions. In some decks they differ only in the mouth, in one part each, or in a smile's depth."""
 
     def fresh() -> Expression:
         return Expression(pick(rng, EYES), pick(rng, BROWS), pick(rng, MOUTHS), pick(rng, EXTRAS))
 
     kinship, found = pick(rng, ["free", "free", "one part", "one part", "mouth"]), [fresh()]
+    if rng.random() < 0.12:
+        smile = replace(found[0], mouth=pick(rng, ["smile", "smile", "frown"]))
+        found = [replace(smile, depth=rng.uniform(0.5, 0.8)), replace(smile, depth=rng.uniform(1.25, 1.6))]
     while len(found) < count:
         other = fresh()
         if kinship != "free":
             part = "mouth" if kinship == "mouth" else pick(rng, ["eyes", "brows", "mouth", "mouth"])
             other = replace(pick(rng, found), **{part: getattr(other, part)})
-        if all(replace(other, extra=known.extra) != known for known in found):
+        if all(replace(other, extra=known.extra, depth=known.depth) != known for known in found):
             found.append(other)
     return found
 
@@ -61,7 +65,7 @@ class Illustrator:
             self._draw_brow(expression.brows, side)
         if self.nose:
             self._stroke(arc(0, (self.eye_y + self.mouth_y) / 2, 0.07, 0.05, 0, 180))
-        self._draw_mouth(expression.mouth)
+        self._draw_mouth(expression.mouth, expression.depth)
         self._draw_extra(expression.extra)
         return self._layers
 
@@ -127,8 +131,8 @@ class Illustrator:
             drop = {"angry": 0.1, "sad": -0.09, "flat": 0}[kind]
             self._stroke(np.array([[x - side * 0.18, y + drop], [x + side * 0.18, y - drop]]), 0.85)
 
-    def _draw_mouth(self, kind: str) -> None:
-        y, w, h = self.mouth_y, self.mouth, self.bend
+    def _draw_mouth(self, kind: str, depth: float) -> None:
+        y, w, h = self.mouth_y, self.mouth, self.bend * depth
         along = np.linspace(-1, 1, 25)
         curves = {
             "smile": 0.5 - along**2 * 1.1,
