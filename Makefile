@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TRAIN := .venv-train/bin
 
-.PHONY: run site test lint test-site test-engines test-training test-installs test-wheels train calibrate tune chromium engines
+.PHONY: run site test lint test-site test-engines test-training test-installs test-wheels train tune chromium engines
 
 run: .venv/installed
 	$(BIN)/facegram serve $(ARGS)
@@ -35,11 +35,8 @@ test-installs: .venv/installed-dev
 test-wheels: .venv/installed-dev
 	$(BIN)/pytest -n 4 tests/install/test_wheels.py
 
-# The squarer learns from the finder's mistakes, so the finder goes first.
-train: train-finder train-squarer train-reader train-matcher train-cover train-moods calibrate
-
-calibrate: .venv/installed-dev
-	$(BIN)/python -m models.calibrate $(ARGS)
+# Each of the first three learns from the mistakes of those before it.
+train: train-finder train-squarer train-reader train-cover train-moods
 
 train-%: .venv-train/installed
 	$(TRAIN)/python -m models $* $(ARGS)

@@ -11,23 +11,23 @@ from joblib import Parallel, delayed
 from numpy.random import Generator
 from tqdm import tqdm
 
-from companion.game import moves
 from companion.game.tiles import TRAITS, Tile
 from companion.store import matches, photos
 from companion.store.database import Database
 from companion.vision.deck import Deck
-from companion.vision.detection.tuned import fingerprint
 from companion.vision.geometry.poses import poses_of, rotations, sizes_of
-from companion.vision.photo import open_photo
+from companion.vision.photo import Photo, open_photo
+from companion.vision.sighting import likeliest, sight
 from datasets import scene_set
 from datasets.decks import DrawnDeck
 from datasets.drawing import Array, log_uniform, rounded_square
 from datasets.light import as_jpeg
 from datasets.training import training_scenes
 
-TILE_PIXELS = (22, 66)
+TILE_PIXELS = (22, 58)
 CUTS_OF_A_PHOTO = 4
 MOST_PHOTOS = 250  # so that tuning still ends in time
+SURE = 0.95  # the chance that a label is right
 HELD_BACK = 5  # one game, or with a single game one photo, in this many
 
 
@@ -55,13 +55,12 @@ def scenes(
 
 
 def kept_photos(db: Database, deck: Deck) -> tuple[list[Example], list[Example]]:
-    """Those to train on, and those held back. Labels follow the score sheet, corrections included."""
-    rows = db.run("SELECT id, file FROM decks")
-    same = {name for name, file in rows if fingerprint(Deck.from_bytes(file)) == fingerprint(deck)}
-    played = db.run("SELECT id, deck FROM matches WHERE NOT binned AND NOT sample ORDER BY started DESC")
+    """Those to train on, and those held back. The reader labels them, whatever deck their game was played with."""
     games, left = [], MOST_PHOTOS
-    for match in (match for match, used in played if used in same):
-        if found := list(islice(_photos_of(db, match), left)):
+    for (match,) in db.run("SELECT id FROM matches WHERE NOT binned AND NOT sample ORDER BY started DESC"):
+        paths = [photos.path(db, match, name) for name in matches.load(db, match).sheet.photos]
+        paths = sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime_ns)
+        if found := list(islice(filter(None, (_labelled(open_photo(path), deck) for path in paths)), left)):
             games.append(found)
             left -= len(found)
     groups = games if len(games) > 1 else [[example] for game in games for example in game]
@@ -71,21 +70,13 @@ def kept_photos(db: Database, deck: Deck) -> tuple[list[Example], list[Example]]
     )
 
 
-def _photos_of(db: Database, match: str) -> Iterator[Example]:
-    sheet = matches.load(db, match).sheet
-    # A photo that held several plays shows the board after the last of them.
-    last = {
-        e.move.photo: e for e in sheet.match.entries if isinstance(e.move, moves.Play) and e.move.photo and not e.void
-    }
-    for name, entry in last.items():
-        layout, path, then = photos.layout(db, match, name), photos.path(db, match, name), sheet.before(entry)
-        then.apply(entry.move)
-        if layout and path.is_file() and (shown := [o for o in layout.outlines if o.cell in then.board]):
-            pixels = open_photo(path).pixels
-            corners = (
-                (np.array([outline.corners for outline in shown]) - layout.box[:2]) * pixels.shape[1] / layout.box[2]
-            )
-            yield Example(pixels, [then.board[outline.cell] for outline in shown], poses_of(corners - 0.5))
+def _labelled(photo: Photo, deck: Deck) -> Example | None:
+    """Nothing, unless the reader is sure of every tile: one with no label would be learned as part of the table."""
+    seen = sight(photo, deck).tiles()
+    seen = seen.studied(list(range(len(seen))))
+    if not len(seen) or (seen.odds.max((1, 2)) * seen.presence).min() < SURE or seen.fits.max(2).min() < 0:
+        return None
+    return Example(seen.photo.pixels, [likeliest(odds)[0] for odds in seen.odds], seen.poses)
 
 
 def _cut(rng: Generator, example: Example) -> Example:

@@ -9,8 +9,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from companion.vision.crops import CROP
+from companion.vision.networks import COVER
 from datasets import cell_crops
 from models.fitting import DEVICE, CropNet, fast_math, fit
+from models.quantising import load_quantised
 
 BATCH, VEILED = 256, 96  # crops, and how many of them get a veil
 EASY = 0.003  # a loss
@@ -30,7 +32,7 @@ class CoverNet(CropNet):
         return torch.as_tensor(self.head(features.float()))
 
 
-def train(work: Path, scenes: int, steps: int) -> CoverNet:
+def train(work: Path, scenes: int, steps: int, onwards: bool) -> CoverNet:
     if not (kept := work / f"cells-{scenes}.npz").exists():
         work.mkdir(parents=True, exist_ok=True)
         np.savez(kept, *cell_crops.cells(scenes), *cell_crops.veils(scenes))
@@ -38,6 +40,9 @@ def train(work: Path, scenes: int, steps: int) -> CoverNet:
     shares = hidden[:, MIDDLE, MIDDLE].float().mean((1, 2))
     torch.manual_seed(0)
     net, hardness = CoverNet(), np.ones(len(crops))
+
+    if onwards:
+        load_quantised(net, COVER, crops[:BATCH].numpy())
 
     def losses(rng: Generator) -> dict[str, Tensor]:
         rows, veils = rng.integers(len(crops), size=BATCH), rng.integers(len(shares), size=VEILED)
@@ -62,5 +67,5 @@ def train(work: Path, scenes: int, steps: int) -> CoverNet:
             "hidden": binary_cross_entropy_with_logits(found[:, 1], veiled.to(DEVICE)),
         }
 
-    fit(net, losses, steps, work / "cover.pt", muon=True)
+    fit(net, losses, steps, work / "cover.pt", muon=True, paces={net: 0.25 if onwards else 1})
     return net

@@ -12,6 +12,7 @@ from datasets import scene_set
 from models.fitting import fast_math, set_metadata
 
 DEFINITION = Path(__file__).with_name("finder-obb.yaml")
+WEIGHTS = Path(__file__).with_name("weights") / "finder.pt"
 RECIPE = {
     "imgsz": scene_set.SIZE, "batch": 16, "nbs": 16, "optimizer": "AdamW", "lr0": 0.003, "lrf": 0.02, "cos_lr": True,
     "warmup_epochs": 0.2, "warmup_bias_lr": 0.0, "weight_decay": 0.01, "cls": 1.5,
@@ -57,7 +58,9 @@ class Distances(torch.nn.Module):
 
 def train(work: Path, scenes: int, epochs: int, onwards: bool) -> Path:
     data = scene_set.build(work / "scenes", scenes)
-    return fit(work / "finder", shipped(work / "start.pt") if onwards else DEFINITION, data, epochs=epochs)
+    if onwards:
+        return fit(work / "finder", shipped(work / "start.pt"), data, epochs=epochs, lr0=0.0008)
+    return fit(work / "finder", DEFINITION, data, epochs=epochs)
 
 
 def fit(run: Path, start: Path, data: Path, **changes: Any) -> Path:
@@ -83,7 +86,7 @@ def save_weights(trained: Path, out: Path) -> None:
 def shipped(out: Path) -> Path:
     """The shipped finder, as a file that ultralytics can go on from."""
     model = YOLO(DEFINITION, task="obb")
-    model.model.load_state_dict(torch.load(DEFINITION.with_name("finder.pt")))
+    model.model.load_state_dict(torch.load(WEIGHTS))
     model.save(out)
     return out
 

@@ -75,11 +75,12 @@ def fit(
     steps: int,
     checkpoint: Path,
     muon: bool = False,
-    pace: float = 1,
+    paces: dict[nn.Module, float] | None = None,
 ) -> None:
-    """Train, or go on from the checkpoint. Each step is seeded by its number. `pace` scales the learning rate."""
+    """Train, or go on from the checkpoint. Each step is seeded by its number. `paces` scale learning rates."""
     net.to(DEVICE, memory_format=torch.channels_last).train()
-    optimiser, first = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True), 0
+    parts_of_net = [{"params": part.parameters(), "pace": pace} for part, pace in (paces or {net: 1}).items()]
+    optimiser, first = torch.optim.AdamW(parts_of_net, weight_decay=0.03, fused=True), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE)
         net.load_state_dict(saved["net"])
@@ -90,10 +91,12 @@ def fit(
     recent: dict[str, float] = {}
     kernels = KernelMuon(net) if muon else None
     for step in progress:
-        optimiser.param_groups[0]["lr"] = rate = 0.003 * pace * min((step + 1) / 100, 1, 1.6 * (1 - step / steps))
+        for group in optimiser.param_groups:
+            group["lr"] = rate = 0.003 * group["pace"] * min((step + 1) / 100, 1, 1.6 * (1 - step / steps))
         parts = losses(np.random.default_rng([TRAINING, 7, step]))
         optimiser.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
+        nn.utils.clip_grad_norm_(net.parameters(), 1)
         if kernels:
             kernels.step(2 * rate)
         optimiser.step()
@@ -105,10 +108,10 @@ def fit(
             partial.replace(checkpoint)
 
 
-def export(net: nn.Module, out: Path, inputs: tuple[str, ...] = ("crops",)) -> None:
-    examples = tuple(torch.zeros(2, CROP, CROP, 3, dtype=torch.uint8) for _ in inputs)
+def export(net: nn.Module, out: Path) -> None:
+    examples = (torch.zeros(2, CROP, CROP, 3, dtype=torch.uint8),)
     torch.onnx.export(
-        net.cpu().eval(), examples, out, input_names=list(inputs), dynamic_axes={name: {0: name} for name in inputs},
+        net.cpu().eval(), examples, out, input_names=["crops"], dynamic_axes={"crops": {0: "crops"}},
         opset_version=17, dynamo=False,
     )  # fmt: skip
     set_metadata(out, {})

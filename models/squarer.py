@@ -45,5 +45,5 @@ def train(work: Path, scenes: int, steps: int, onwards: bool = False) -> CropNet
             "turn": errors[is_tile & ~is_round, 5:].mean(),
         }
 
-    fit(net, losses, steps, work / "squarer.pt", muon=True, pace=0.25 if onwards else 1)
+    fit(net, losses, steps, work / "squarer.pt", muon=True, paces={net: 0.2 if onwards else 1})
     return net

@@ -13,7 +13,7 @@ import torch
 from companion.problems import Problem
 from companion.store.database import Database
 from companion.vision.deck import Deck, open_deck
-from companion.vision.detection import tuned
+from companion.vision.faces import tuned
 from companion.vision.geometry.poses import steps_between
 from companion.vision.photo import Photo
 from companion.vision.sighting import detect
@@ -43,7 +43,7 @@ def errors(deck: Deck, examples: list[own_box.Example]) -> int:
 def report(deck: Deck, model: Path, held_back: list[own_box.Example]) -> None:
     trials = {"rendered scenes": list(islice(own_box.scenes(deck, TRIAL_SEED, 640, (36, 90)), TRIAL_SCENES))}
     if held_back:
-        trials["real photos"] = held_back
+        trials["kept photos, as the reader labelled them"] = held_back
     for kind, examples in trials.items():
         shipped, own = (errors(each, examples) for each in (deck, tuned.with_model(deck, model)))
         tiles = sum(len(example.tiles) for example in examples)
@@ -51,9 +51,7 @@ def report(deck: Deck, model: Path, held_back: list[own_box.Example]) -> None:
     if not held_back:
         print("No real photo was held back, and the scenes reuse the deck's own crops. Play a game, then tune again.")
     print(
-        f"The tuned model is better: use --model {model}"
-        if own < shipped
-        else "The tuned model is no better: keep the shipped ones."
+        f"To play with it: --model {model}" + ("" if own <= shipped else ". The shipped models read this deck better.")
     )
 
 

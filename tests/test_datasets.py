@@ -27,5 +27,5 @@ def test_a_scene_set_is_in_the_format_of_ultralytics(tmp_path):
     assert '"names": ["tile"]' in (tmp_path / "data.yaml").read_text()
 
 
-def test_the_shipped_models_are_under_5_mb():
-    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 5 * 10**6
+def test_the_shipped_models_are_under_4_mb():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 4 * 10**6

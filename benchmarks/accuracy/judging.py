@@ -18,12 +18,12 @@ from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision.appearance.candidates import examine, reader_for
 from companion.vision.crops import Cropper
 from companion.vision.deck import Deck, blank_deck
 from companion.vision.geometry.grid import carried, mirrored
 from companion.vision.photo import decode
 from companion.vision.reading import Outline
+from companion.vision.sighting import sight
 from companion.vision.teaching.learning import learned
 from companion.vision.teaching.lesson import teach
 
@@ -111,10 +111,7 @@ def _judged(
 
 def names_in(deck: Deck, game: Game) -> dict[Tile, Tile]:
     """What the taught deck calls each true tile."""
-    reader = reader_for(deck)
-    odds = examine(decode(game.teaching_jpeg), reader, game.teaching_poses, np.ones(len(game.teaching_tiles))).odds(
-        reader
-    )
+    odds = sight(decode(game.teaching_jpeg), deck)[[]].plus(game.teaching_poses, np.ones(len(game.teaching_tiles))).odds
     truth = np.eye(TRAITS)[np.array(game.teaching_tiles).T]
     colours, expressions = (linear_sum_assignment(-truth[trait].T @ odds.sum(2 - trait))[1] for trait in (0, 1))
     return {Tile(c, e): Tile(int(colours[c]), int(expressions[e])) for c in range(TRAITS) for e in range(TRAITS)}

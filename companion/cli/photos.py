@@ -14,13 +14,13 @@ from companion.printing.printed import printed_deck
 from companion.problems import Problem
 from companion.vision.decide.recognising import read_table_with_any
 from companion.vision.deck import Deck, Legend, blank_deck, open_deck
-from companion.vision.detection.tuned import with_model
 from companion.vision.faces.moods import with_moods
+from companion.vision.faces.tuned import with_model
 from companion.vision.overlays import overlay
 from companion.vision.photo import Photo, as_jpeg, open_photo
 from companion.vision.reading import Reading
-from companion.vision.teaching.expressions import TooAlike
 from companion.vision.teaching.learning import learned
+from companion.vision.teaching.lesson import TooAlike
 
 
 def teach_deck(photos: Sequence[Path], out: Path) -> None:

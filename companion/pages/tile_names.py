@@ -9,7 +9,7 @@ from companion.pages.language import _
 from companion.printing.printed import EXPRESSIONS as PRINTED_EXPRESSIONS
 from companion.problems import N_
 from companion.vision.deck import Legend
-from companion.vision.teaching.palette import NAMES
+from companion.vision.teaching.inks import NAMES
 
 # Listed here to be translated.
 MOODS = (

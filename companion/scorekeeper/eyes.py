@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from companion.arrays import Array
 from companion.game.tiles import Cell, Tiles
 from companion.problems import Problem
 from companion.scorekeeper.kept_photos import KeptPhoto, Layout
@@ -31,8 +32,16 @@ class Eyes:
         self.photos: dict[str, KeptPhoto] = {}  # taken or changed, and not stored yet
 
     def read(self, photo: Photo, known: Known) -> Reading:
-        self.deck, reading = read_with_any(photo, self.deck, known, self._others)
+        self.deck, reading = read_with_any(photo, self.deck, known, self._others, lambda: self._faces_in(known.photo))
         return reading
+
+    def _faces_in(self, name: str | None) -> dict[Cell, Array]:
+        with suppress(Problem):
+            if kept := self.kept(name):
+                photo, outlines = kept.opened()
+                crops = photo.cropper.cut(photo.poses_of([each.corners for each in outlines]))
+                return dict(zip((each.cell for each in outlines), crops, strict=True))
+        return {}
 
     def keep(self, photo: Photo, reading: Reading, board: Collection[Cell]) -> str | None:
         if not reading.outlines:

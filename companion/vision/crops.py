@@ -6,7 +6,7 @@ from companion.arrays import Array
 from companion.backends import imaging
 from companion.vision.geometry.poses import rotations, sizes_of
 
-CROP = 48  # pixels along the side of what the squarer and the reader look at
+CROP, FACE = 48, 64  # pixels along the side of what the other small networks look at, and of what the reader does
 SURROUNDINGS = 1.6  # tile sides in a crop for the squarer
 MOST_SHRINK = 1.6  # a warp that shrinks more than this breaks up thin lines
 

@@ -59,6 +59,11 @@ class Legend:
         return [tile for tile in EVERY_TILE if tile not in self.inferred]
 
     @property
+    def is_pictured(self) -> Array:
+        """(colours, expressions)."""
+        return np.reshape([tile not in self.inferred for tile in EVERY_TILE], (TRAITS, TRAITS))
+
+    @property
     def box(self) -> int:
         return sum(map(sum, self.copies))
 

@@ -17,6 +17,7 @@ class Known:
     vouched_for: Collection[Cell] = ()  # old tiles that a player has looked at
     guessed: Collection[Cell] = ()  # old tiles that nobody confirmed, which yield to a clearer photo
     empty: Collection[Cell] = ()  # cells in which a player said that no tile lies
+    photo: str | None = None  # the latest kept photo of the board, which shows which way up its tiles lie
 
     def mirrored(self) -> "Known":
         """With its columns the other way round."""

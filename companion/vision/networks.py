@@ -8,16 +8,14 @@ from companion.arrays import Array
 from companion.assets import MODELS
 from companion.backends import networks
 
-FINDER, SQUARER, READER, MATCHER, COVER, MOODS = (
-    MODELS / f"{name}.onnx" for name in ("finder", "squarer", "reader", "matcher", "cover", "moods")
+FINDER, SQUARER, ENCODER, COMPARER, COVER, MOODS = (
+    MODELS / f"{name}.onnx" for name in ("finder", "squarer", "encoder", "comparer", "cover", "moods")
 )
-WIDTHS = {SQUARER: 9, READER: 64, MATCHER: 3, COVER: 2}  # numbers for each crop, or pair of crops
+WIDTHS = {SQUARER: 9, ENCODER: 128, COVER: 2}  # numbers for each crop
 
 notes, shared_out = networks.notes, networks.shared_out
 
 
 def run(model: Path, *inputs: Array) -> Array:
-    """The result has an axis for each input, and then the network's own. An input may be empty."""
-    if all(map(len, inputs)):
-        return networks.run(model, *inputs)
-    return np.zeros((*map(len, inputs), WIDTHS[model]), np.float32)
+    """A network of crops may be given none."""
+    return networks.run(model, *inputs) if len(inputs[0]) else np.zeros((0, WIDTHS[model]), np.float32)

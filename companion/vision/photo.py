@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from companion.backends import pictures
 from companion.backends.picture_faults import TooManyPixelsError, UndecodableError
 from companion.problems import N_, Problem
 from companion.vision.crops import Cropper
+from companion.vision.geometry.poses import corners_of, poses_of
 
 MOST_BYTES = 350 * 2**20  # a 50-megapixel PNG of 16 bits fits
 ENOUGH_PIXELS = 1600  # along the longer side: a board 25 tiles wide still has 48 px a tile
@@ -34,6 +36,15 @@ class Photo:
     @property
     def size(self) -> Array:
         return np.array(self.pixels.shape[1::-1])
+
+    def poses_of(self, corners: Sequence[object]) -> Array:
+        """Of quadrilaterals that are given in pixels of the original."""
+        return poses_of(np.array(corners).reshape(-1, 4, 2) / self.scale - 0.5)
+
+    def shows(self, poses: Array, part: float = 0.7) -> Array:
+        """(poses,): whether that part of each tile's width, about its middle, is in the photo."""
+        corners = corners_of(poses * (part, part, 1))
+        return np.asarray(((corners >= 0) & (corners < self.size)).all((1, 2)) & (np.linalg.det(poses[..., :2]) > 1))
 
     def sharper(self) -> "Photo":
         """The photo at twice the scale, if its source has that much."""

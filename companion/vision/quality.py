@@ -59,10 +59,3 @@ def bleaching(crops: Array) -> Array:
     most, least = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
     weights = (most - least > INKED) + 0.02
     return np.asarray(((most >= FULL) * weights).sum((1, 2)) / weights.sum((1, 2)))
-
-
-def is_washed_out(crops: Array) -> Array:
-    """With two channels full, the ink's hue is gone: orange and lime both come out yellow."""
-    least, middle, most = np.moveaxis(np.sort(crops[:, 2::3, 2::3], 3), 3, 0)
-    weights = (most - least > INKED) + 0.02
-    return np.asarray(((middle >= FULL) * weights).sum((1, 2)) > BLEACHED * weights.sum((1, 2)))

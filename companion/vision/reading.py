@@ -11,6 +11,7 @@ Advice = Literal["dark", "far", "blurred", "cut_off", "covered", "bleached", "as
 About = Literal[
     "face", "old_face", "presence", "missing", "moved", "cut_off", "same_colour", "same_expression", "whose"
 ]
+OPTIONS = 3  # tiles offered in a question
 ABOUT_FACES = ("face", "old_face", "same_colour", "same_expression")
 
 
@@ -39,7 +40,7 @@ class Reading:
     contradicted: tuple[Cell, ...] = ()  # old tiles that this photo reads otherwise
     rivals: tuple["Reading", ...] = ()  # other groups that could be the opening, or other fits to the board
     advice: Advice | None = None
-    risk: float = 0  # the stated chance that the play is wrong, by what could be weighed
+    risk: float = 0  # the stated chance that the play is wrong
 
     @property
     def sure(self) -> bool:

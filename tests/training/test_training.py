@@ -10,16 +10,18 @@ import torch
 from companion.problems import Problem
 from companion.store.database import Database
 from companion.vision import networks
-from companion.vision.appearance.candidates import reader_for
+from companion.vision.crops import FACE, shrunk
 from companion.vision.deck import open_deck
 from companion.vision.detection import finder as product_finder
-from companion.vision.detection.tuned import with_model
+from companion.vision.faces.tuned import with_model
 from companion.vision.geometry.poses import corners_of
 from companion.vision.photo import Photo
+from companion.vision.sighting import sight
 from companion.vision.teaching.mending import quarter_turned
 from datasets import own_box, scene_set
-from models import finder, fitting, matcher, reader, squarer, tune
+from models import finder, fitting, squarer, tune
 from models.quantising import load_quantised
+from models.table_reader import TableReader
 from tests.support import kitchen
 from tests.support.servers import DECK_FILE, serving
 
@@ -30,7 +32,7 @@ def work(tmp_path_factory):
 
 
 def train(network, work, *options):
-    command = ["-m", "models", network, "--work", work, "--out", work, "--scenes", 96, "--decks", 8, *options]
+    command = ["-m", "models", network, "--work", work, "--out", work, "--scenes", 96, "--tables", 1, *options]
     subprocess.run([sys.executable, *map(str, command)], check=True)
     return work / f"{network}.onnx"
 
@@ -61,13 +63,13 @@ def test_the_finder_gives_the_boxes_that_ultralytics_does(work):
             assert score == pytest.approx(float(theirs.conf[gaps.argmin()]), rel=1e-3)
 
 
-@pytest.mark.parametrize(("name", "recipe"), [("squarer", squarer), ("reader", reader)])
-def test_a_small_network_resumes_and_exports_what_torch_computes(work, name, recipe):
+def test_a_small_network_resumes_and_exports_what_torch_computes(work):
+    name = "squarer"
     train(name, work, "--steps", 2)
     exported = train(name, work, "--steps", 4)
     saved = torch.load(work / f"{name}.pt")
     assert {int(state["step"]) for state in saved["optimiser"]["state"].values()} == {4}
-    net = recipe.network().eval()
+    net = squarer.network().eval()
     net.load_state_dict(saved["net"])
     crops = np.random.default_rng(0).integers(256, size=(70, 48, 48, 3), dtype=np.uint8)
     expected = net(torch.from_numpy(crops)).detach().numpy()
@@ -77,15 +79,21 @@ def test_a_small_network_resumes_and_exports_what_torch_computes(work, name, rec
     np.testing.assert_allclose(networks.run(exported, crops), expected, atol=0.05 * np.abs(expected).max())
 
 
-def test_the_matcher_exports_what_torch_computes_for_any_two_counts(work):
-    exported, net = train("matcher", work, "--steps", 2), matcher.Matcher().eval()
-    net.load_state_dict(torch.load(work / "matcher.pt")["net"])
-    crops, others = np.split(np.random.default_rng(0).integers(256, size=(8, 48, 48, 3), dtype=np.uint8), [3])
-    expected = net(torch.from_numpy(crops), torch.from_numpy(others)).detach()
-    np.testing.assert_allclose(networks.run(exported, crops, others), expected, atol=1e-4)
+def test_the_reader_trains_on_and_exports_what_torch_computes(work):
+    deck = open_deck(DECK_FILE)
+    train("reader", work, "--steps", 3, "--onwards")
+    (net := TableReader().eval()).load_state_dict(torch.load(work / "reader.pt")["net"])
+    crops, photos = shrunk(deck.pictures.reshape(36, 96, 96, 3), FACE), np.repeat(np.float32([1, 0]), 18)
+    with torch.no_grad():
+        tokens = net.encoder(torch.from_numpy(crops))
+        expected = net.comparer(tokens[None], torch.from_numpy(photos)[None])[0].numpy()
+    np.testing.assert_allclose(networks.run(work / "comparer.onnx", tokens.numpy(), photos), expected, atol=0.2)
+    odds = networks.run(work / "comparer.onnx", networks.run(work / "encoder.onnx", crops), photos)
+    names = np.divmod(np.arange(36), 6)
+    assert ((odds[:2] > 0) == [np.equal.outer(each, each) for each in names]).all()
 
 
-def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(tmp_path):
+def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(tmp_path, monkeypatch):
     with serving(tmp_path / "data") as site:
         match = site.start()
         for drawing in ("r0 r1", "r0 r1 r2", "r0 r1 r2\nb0"):
@@ -96,11 +104,13 @@ def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(t
     assert tune.errors(deck, [*real, *held_back]) == 0, "the labels lie on the right tiles"
     options = ["--out", model, "--data", tmp_path / "data", "--work", tmp_path, "--scenes", 96, "--epochs", 1]
     told = subprocess.check_output([sys.executable, "-m", "models.tune", *map(str, [DECK_FILE, *options])], text=True)
-    assert "1 unseen real photos, 3 tiles: 0 errors as shipped" in told
-    assert "keep the shipped ones" in told
-    voter = reader_for(with_model(deck, model))
-    odds = voter.odds(*voter.read(Photo(real[0].pixels), real[0].poses))[0]
-    assert [divmod(int(each.argmax()), 6) for each in odds] == list(real[0].tiles)
+    assert "1 unseen kept photos, as the reader labelled them, 3 tiles: 0 errors as shipped" in told
+    assert "The shipped models read this deck better" in told
+    used, run = set(), networks.run
+    monkeypatch.setattr(networks, "run", lambda name, *inputs: used.add(name) or run(name, *inputs))
+    seen = sight(Photo(real[0].pixels), with_model(deck, model)).plus(real[0].poses, np.ones(2))
+    assert seen.odds.sum((1, 2)) == pytest.approx(1)
+    assert used <= {model, networks.SQUARER}
     with pytest.raises(Problem, match="other pictures"):
         with_model(quarter_turned(deck, 0), model)
     with pytest.raises(Problem, match="not a detector"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.game.sketch import sketch
-from companion.vision.clustering import six_groups
+from companion.vision.faces.grouping import grouped
 from companion.vision.geometry.align import alignments
 from companion.vision.geometry.grid import carried, grids
 from companion.vision.geometry.lattice import as_points
@@ -78,7 +78,7 @@ def test_a_tile_joins_a_row_only_if_it_lies_in_a_cell_near_it(place, angle, cell
 @pytest.mark.parametrize("camera", CAMERAS)
 def test_the_lattice_foresees_where_the_next_tile_will_lie(camera):
     (grid,) = grids(photographed(BOARD, camera), is_round=False)
-    lattice = alignments(BOARD, [grid], read_as(BOARD.values())).fits[0].lattice()
+    lattice = alignments(BOARD, [grid], read_as(BOARD.values()))[0].grid.lattice()
     beside = [(-1, 0), (1, 1), (3, 4), (1, 5)]
     assert lattice.poses_at(as_points(beside)) == pytest.approx(photographed(beside, camera), abs=3)
     assert lattice.locate(photographed(beside, camera)[..., 2]) == pytest.approx(as_points(beside), abs=0.05)
@@ -96,13 +96,13 @@ def test_the_lattice_foresees_where_the_next_tile_will_lie(camera):
 )
 def test_a_photo_is_numbered_as_the_board_is(camera, shown):
     table = sketch(shown)[0]
-    (fit,) = alignments(BOARD, grids(photographed(table, camera), False), read_as(table.values())).fits
+    ((fit, _),) = alignments(BOARD, grids(photographed(table, camera), False), read_as(table.values()))
     assert fit.rows == {cell: row for row, cell in enumerate(table)}
 
 
 def test_a_board_that_looks_the_same_from_two_sides_has_two_fits():
     board = sketch("r0 r1\nr1 r0")[0]
-    assert len(alignments(board, grids(photographed(board), False), read_as(board.values())).fits) == 2
+    assert len(alignments(board, grids(photographed(board), False), read_as(board.values()))) == 2
 
 
 def test_the_cheapest_pairing_is_that_of_trying_them_all():
@@ -113,5 +113,5 @@ def test_the_cheapest_pairing_is_that_of_trying_them_all():
 def test_tiles_fall_into_six_groups_or_fewer():
     places = np.array([0, 0.1, 2, 4, 4.1, 4.2, 6, 8, 10, 10.1])
     likeness = -np.abs(places[:, None] - places)
-    assert six_groups(likeness).tolist() == [0, 0, 1, 2, 2, 2, 3, 4, 5, 5]
-    assert six_groups(likeness[:3, :3], alike=-1).tolist() == [0, 0, 1]
+    assert grouped(likeness, alike=np.inf).tolist() == [0, 0, 1, 2, 2, 2, 3, 4, 5, 5]
+    assert grouped(likeness[:3, :3], alike=-1).tolist() == [0, 0, 1]

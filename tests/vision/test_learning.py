@@ -15,8 +15,8 @@ from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
 from companion.store import decks, matches
-from companion.vision.decide.grouping import Ties, grouped, renumbered
 from companion.vision.deck import Deck, blank_deck
+from companion.vision.faces.grouping import grouped, renumbered
 from companion.vision.photo import Photo
 from companion.vision.reading import Question, Reading
 from companion.vision.teaching.portraits import described, portraits
@@ -79,9 +79,9 @@ def test_a_learned_deck_names_its_tiles_and_draws_those_it_has_not_seen(deck):
 
 def test_lines_outvote_looks():
     alike = np.full((3, 3), 2.0)
-    assert len(set(grouped(alike, Ties.none(3)))) == 1
-    assert len(set(grouped(alike, Ties.none(3).plus([0, 1, 2], same=False)))) == 3
-    assert len(set(grouped(-alike, Ties.none(3).plus([0, 1], same=True)))) == 2
+    assert len(set(grouped(alike))) == 1
+    assert len(set(grouped(alike, apart=~np.eye(3, dtype=bool)))) == 3
+    assert len(set(grouped(-alike, bundles=np.array([0, 0, 1])))) == 2
 
 
 def test_groups_keep_their_numbers_and_new_ones_take_the_lowest_free():

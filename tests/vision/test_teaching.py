@@ -11,11 +11,11 @@ from companion.problems import Problem
 from companion.vision.deck import Deck
 from companion.vision.photo import Photo
 from companion.vision.sighting import detect
+from companion.vision.teaching.inks import name_colours
 from companion.vision.teaching.lesson import teach
-from companion.vision.teaching.palette import name_colours
+from datasets.boxes.faces import Expression
 from datasets.decks import random_deck
 from datasets.drawing import rounded_square
-from datasets.faces import Expression
 from datasets.photographer import Photographer
 from datasets.surfaces import flowers, wood
 from tests.support import kitchen

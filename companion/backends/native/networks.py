@@ -20,7 +20,7 @@ BATCH = 64  # crops at a time: larger batches outgrow the processor's cache
 CORES = min(os.cpu_count() or 1, 4)  # beyond four, the threads only wait for Python's lock
 SMALLEST_SHARE = 10  # rows
 # A whole share of the crops for each core is quicker than threads within networks this small.
-SHARED_OUT = ("squarer", "reader", "cover")
+SHARED_OUT = ("squarer", "encoder", "comparer", "cover")
 
 onnxruntime.disable_telemetry_events()
 threadpool_limits(1, "blas")  # our matrices are small, and its idle threads spin on the networks' cores

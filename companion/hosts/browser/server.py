@@ -107,8 +107,8 @@ def _warm_networks() -> Iterator[bool]:
     blanks: dict[str, list[Array]] = {
         "finder": [np.zeros((1, 3, 192, 192), np.float32)],
         "squarer": [crops],
-        "reader": [crops],
-        "matcher": [crops, crops],
+        "encoder": [np.zeros((8, 64, 64, 3), np.uint8)],
+        "comparer": [np.zeros((24, 128), np.float32), np.ones(24, np.float32)],
         "cover": [crops],
     }
     for name, inputs in blanks.items():

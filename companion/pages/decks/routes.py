@@ -25,8 +25,7 @@ from companion.translations import catalogue
 from companion.vision.deck import MOST_DECK_BYTES, Deck
 from companion.vision.photo import MOST_BYTES, as_jpeg, decode
 from companion.vision.teaching import mending
-from companion.vision.teaching.expressions import TooAlike
-from companion.vision.teaching.lesson import MOST_PHOTOS, samples_in, sort_samples
+from companion.vision.teaching.lesson import MOST_PHOTOS, TooAlike, samples_in, sort_samples
 from companion.vision.teaching.portraits import portraits
 
 routes = Blueprint("decks", __name__)

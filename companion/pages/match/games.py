@@ -16,7 +16,7 @@ from companion.store import decks, matches, photos, receipts
 from companion.store.database import Database
 from companion.store.matches import KeptMatch
 from companion.vision.deck import Deck, blank_deck
-from companion.vision.detection.tuned import fingerprint, tuned_for, with_model
+from companion.vision.faces.tuned import fingerprint, tuned_for, with_model
 
 TRIES = 5  # each is lost only if another phone changes the match meanwhile
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.arrays import Array
 from companion.game.referee import HouseRules, judge
 from companion.game.tiles import EVERY_TILE, Cell
-from companion.vision.appearance.candidates import Candidates
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.geometry.grid import FLAT, Grid, Slack, near, within
 from companion.vision.geometry.lattice import Lattice, as_points
 from companion.vision.geometry.poses import steps_between
+from companion.vision.sighting import Sighting
 
 NEAT = Slack(0.25, np.radians(12))
 # Right beside the board no rack stands, and a crooked neighbour bends the lattice that a shape is judged by.
@@ -34,9 +33,7 @@ def ill_placed(grid: Grid, board: Collection[Cell]) -> set[Cell]:
     return {cell for cell, is_crooked in zip(new, crooked, strict=True) if is_crooked}
 
 
-def askew_tiles(
-    seen: Candidates, rows: dict[Cell, int], lattice: Lattice, board: Collection[Cell], in_frame: Array
-) -> dict[Cell, int]:
+def askew_tiles(seen: Sighting, rows: dict[Cell, int], lattice: Lattice, board: Collection[Cell]) -> dict[Cell, int]:
     others = np.setdiff1d(np.flatnonzero(seen.presence > LIKELY), list(rows.values()))
     others = others[np.argsort(-seen.presence[others])]
     gaps = steps_between(seen.poses[list(rows.values())], seen.poses[others, :, 2]).min(0)
@@ -48,7 +45,7 @@ def askew_tiles(
     for index in sorted(np.flatnonzero((gaps > APART) & is_flat & ~overlaid), key=lambda index: gaps[index]):
         col, row = places[index].clip(-1e4, 1e4).tolist()
         nearest = round(row), round(col)
-        if nearest in board and not in_frame[others[index]]:
+        if nearest in board and not seen.photo.shows(seen.poses[[others[index]]])[0]:
             continue  # an old tile, which the photo's edge cuts and so seems to shift
         if near([nearest], rows.keys() | found.keys()) and (
             free := sorted(within([nearest], 1) - rows.keys() - found.keys() - set(board))

@@ -1,119 +1,131 @@
-"""One search for the likeliest plays, with legality as a prior, and one rule for when to ask."""
+"""One search for the likeliest play, with legality as a prior. Every other outcome that it weighs becomes a doubt."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from dataclasses import replace
-from math import prod
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from companion.game.board import lines_through
-from companion.game.referee import FACE_RULES, HouseRules, Rule, judge
-from companion.game.tiles import EVERY_TILE, Cell, Tile, Tiles, as_placed
-from companion.vision.decide.evidence import Evidence
-from companion.vision.decide.new_cells import chance_of_a_new_tile
+from companion.arrays import Array
+from companion.game.referee import Rule, judge
+from companion.game.tiles import EVERY_TILE, TRAITS, Cell, Tile, as_placed
+from companion.vision.decide.cell_map import CellMap
+from companion.vision.decide.doubts import ILLEGAL, RISK, Doubt
+from companion.vision.decide.names import Namer, Way, Ways
 from companion.vision.known import Known
-from companion.vision.reading import About, Question, Reading
+from companion.vision.reading import OPTIONS, Question
+from companion.vision.sighting import likeliest
 
-RISK = 0.02  # the chance of a wrong verdict, wrong points or a wrong tile, above which we ask
-ILLEGAL = 0.1  # how likely an illegal play is beforehand, against a legal one that differs in one tile
+MOST_PLAYS = 12  # sets of cells that are weighed
 STILL_ILLEGAL = 0.5  # how much it matters to misread a play that is illegal either way
-# How likely a record is to be wrong, against right: usually, and if nobody confirmed it.
-MISRECORDED, MISGUESSED = 0.01, 0.3
-NEGLIGIBLE = RISK * ILLEGAL / 10  # a cell's outcomes that are this much less likely than its best are left out
-BEAM = 16  # guesses kept after each cell
-
-Choices = dict[Tile | None, float]  # a cell's outcomes, with their weights
 
 
 class Guess(NamedTuple):
-    cells: dict[Cell, Tile | None]
-    weight: float
-    rules: tuple[Rule, ...] = ()  # that it breaks
+    table: dict[Cell, Tile]  # the board as it seems to be, with the play
+    doubts: list[Doubt]
 
 
-def likeliest_play(evidence: Evidence, known: Known, cells: Collection[Cell], faces: bool = True) -> Reading:
-    """`cells` may hold the play. Without `faces`, only whether each is empty is weighed.
+class _Play(NamedTuple):
+    cells: frozenset[Cell]
+    is_well_placed: bool
+    ways: Ways
+    weights: Array  # of each way
 
-    The rules can make a reading unsure, or confirm it. They never overturn what the photo shows without a question.
+
+def likeliest_table(cell_map: CellMap, known: Known, chances: dict[Cell, float], is_a_play: bool = True) -> Guess:
+    """`chances` are of a new tile in each cell. Unless it `is_a_play`, the tiles may lie anyhow.
+
+    The rules can make a reading unsure, or confirm it. They never overturn what the photo plainly shows.
     """
-    board, rules = known.board, replace(known.rules, points_only=known.rules.points_only or not faces)
-    choices = {cell: _new_choices(evidence, known, cell, not rules.points_only) for cell in cells}
-    if not rules.points_only:
-        touched = {cell for line in lines_through({*board, *cells}, cells) for cell in line}
-        old = (touched | set(known.guessed)) & board.keys() & evidence.likely_cells()
-        choices |= {cell: _old_choices(evidence, known, cell) for cell in old if evidence.best(cell) != board[cell]}
-    best, *others = _guesses(board, choices, rules)
-    total = best.weight + sum(other.weight for other in others)
-    risks = [(other, other.weight / total * _stake(board, best, other)) for other in others]
-    risk, questions = sum(share for _, share in risks), []
-    for cell, chosen in sorted(best.cells.items()):
-        doubts: Choices = {}
-        for other, share in risks:
-            if other.cells[cell] != chosen:
-                doubts[other.cells[cell]] = doubts.get(other.cells[cell], 0) + share
-        by_looks = max(choices[cell], key=choices[cell].__getitem__)
-        overturned = by_looks != chosen and cell not in known.guessed
-        if overturned or (risk > RISK and sum(doubts.values()) > min(RISK / 2, risk / len(choices) * 0.99)):
-            rivals = [*[by_looks] * overturned, *sorted(doubts, key=lambda outcome: -doubts[outcome])]
-            about: About = "old_face" if cell in board else "face" if chosen and rivals[0] else "presence"
-            questions.append(Question(about, (cell,), evidence.options(cell, *filter(None, [chosen, *rivals]))))
-    play, fixes = _parts(board, best.cells)
-    if Rule.FOURTH_COPY in best.rules and not questions:  # a box has no fourth copy, so some tile was misread
-        table = list({**board, **fixes, **play}.values())
-        cell = max(sorted(play), key=lambda cell: table.count(play[cell]))
-        questions.append(Question("face", (cell,), evidence.options(cell, play[cell])))
-    return Reading(as_placed(play), as_placed(fixes), questions=tuple(questions), risk=risk)
+    namer, plays = Namer(cell_map, known, chances), []
+    placing, blanks = replace(known.rules, points_only=True), dict.fromkeys(known.board, EVERY_TILE[0])
+    for cells, chance in _likely_cells(chances):
+        ways = namer.ways(cells)
+        faults = judge(blanks, dict.fromkeys(cells, EVERY_TILE[0]), placing).rules if cells and is_a_play else ()
+        weights = np.outer(ways.colours.chances, ways.expressions.chances) * ILLEGAL ** (ways.broken + bool(faults))
+        plays.append(_Play(cells, not set(faults) - {Rule.FOURTH_COPY}, ways, weights * chance))
+    total = sum(play.weights.sum() for play in plays)
+    best, *others = sorted(plays, key=lambda play: -play.weights.sum())
+    # The likeliest verdict, and then its likeliest names.
+    verdict = np.bincount(best.ways.faults.ravel(), best.weights.ravel()).argmax()
+    way = _heaviest(best.weights * (best.ways.faults == verdict))
+    table = namer.table(best.ways, way, best.cells)
+    ask = _about_pairs if namer.is_provisional else _about_faces
+    doubts = list(ask(namer, best._replace(weights=best.weights / total), way, table, cell_map))
+    for other in others:
+        theirs = namer.table(other.ways, _heaviest(other.weights), other.cells)
+        for cell in (differing := other.cells ^ best.cells):
+            question = Question("presence", (cell,), cell_map.options(cell, (theirs | table)[cell]))
+            doubts.append(Doubt(float(other.weights.sum() / total / len(differing)), question))
+    return Guess(
+        table, [doubt for doubt in doubts if not known.rules.points_only or doubt.question.about == "presence"]
+    )
 
 
-def _new_choices(evidence: Evidence, known: Known, cell: Cell, faces: bool) -> Choices:
-    """Each face counts against the likeliest, since a face that cannot be read makes a tile no less likely."""
-    there, odds = chance_of_a_new_tile(evidence, known, cell), evidence.odds[cell].ravel()
-    choices: Choices = {None: 1 - there, evidence.best(cell): there}
-    if faces:
-        choices |= {EVERY_TILE[n]: there * odds[n] / odds.max() for n in np.flatnonzero(odds > odds.max() * NEGLIGIBLE)}
-    return {
-        outcome: float(weight) for outcome, weight in choices.items() if weight > max(there, 1 - there) * NEGLIGIBLE
-    }
+def _heaviest(weights: Array) -> Way:
+    return divmod(int(weights.argmax()), len(weights.T))
 
 
-def _old_choices(evidence: Evidence, known: Known, cell: Cell) -> Choices:
-    """A tile that was read once already changes only if that alters the verdict, or if it was a guess."""
-    recorded, best = known.board[cell], evidence.best(cell)
-    ratio = float(evidence.odds[cell][best] / (evidence.odds[cell][recorded] + 1e-4))
-    return {recorded: 1, best: MISGUESSED * ratio if cell in known.guessed else min(MISRECORDED * ratio, 0.5)}
+def _likely_cells(chances: dict[Cell, float]) -> list[tuple[frozenset[Cell], float]]:
+    plays = [(frozenset[Cell](), 1.0)]
+    for cell, chance in sorted(chances.items()):
+        plays = [
+            each for cells, odds in plays for each in ((cells | {cell}, odds * chance), (cells, odds * (1 - chance)))
+        ]
+        plays.sort(key=lambda play: -play[1])
+        plays = [play for play in plays[:MOST_PLAYS] if play[1] > plays[0][1] * RISK * ILLEGAL / 2]
+    return plays
 
 
-def _guesses(board: Tiles, choices: dict[Cell, Choices], rules: HouseRules) -> list[Guess]:
-    """The likeliest first."""
-
-    def judged(cells: dict[Cell, Tile | None]) -> Guess:
-        play, fixes = _parts(board, cells)
-        broken = judge({**board, **fixes}, play, rules).rules
-        if len(cells) < len(choices):  # the cells still to come may yet fill a gap
-            broken = [rule for rule in broken if rule in FACE_RULES]
-        weight = prod(choices[cell][outcome] for cell, outcome in cells.items())
-        return Guess(cells, weight * ILLEGAL ** bool(broken), tuple(broken))
-
-    clear = {cell: next(iter(each)) for cell, each in choices.items() if len(each) == 1}
-    guesses = [judged(clear)]
-    for cell in sorted(choices.keys() - clear.keys(), key=lambda cell: (len(choices[cell]), cell)):
-        longer = [(guess, outcome, weight) for guess in guesses[:BEAM] for outcome, weight in choices[cell].items()]
-        longer.sort(key=lambda each: -each[0].weight * each[2])
-        guesses = [judged({**guess.cells, cell: outcome}) for guess, outcome, _ in longer[: 4 * BEAM]]
-        guesses.sort(key=lambda guess: -guess.weight)
-    return guesses
+def _stakes(play: _Play, way: Way) -> Array:
+    """How much each other way's verdict matters."""
+    faults = play.ways.faults
+    is_illegal = (faults > 0) | (not play.is_well_placed)
+    return np.where(is_illegal != is_illegal[way], 1, STILL_ILLEGAL * (faults != faults[way]))
 
 
-def _parts(board: Tiles, cells: dict[Cell, Tile | None]) -> tuple[dict[Cell, Tile], dict[Cell, Tile]]:
-    """The play, and the changes to old tiles."""
-    changed = {cell: tile for cell, tile in cells.items() if tile and tile != board.get(cell)}
-    return {c: t for c, t in changed.items() if c not in board}, {c: t for c, t in changed.items() if c in board}
+def _about_faces(namer: Namer, play: _Play, way: Way, table: dict[Cell, Tile], cell_map: CellMap) -> Iterator[Doubt]:
+    """With a whole deck, a wrong face matters even if the score is the same."""
+    colours, expressions = play.ways.colours.values, play.ways.expressions.values
+    other_colour, other_face = colours != colours[way[0]], expressions != expressions[way[1]]
+    new = [namer.row[cell] for cell in play.cells]
+    is_misread = other_colour[:, new].any(1)[:, None] | other_face[:, new].any(1)
+    at_stake = play.weights * np.maximum(
+        _stakes(play, way), is_misread * (STILL_ILLEGAL if play.ways.faults[way] else 1)
+    )
+    # An answer puts one tile right, so tiles that would be wrong together are each asked about.
+    blames = (at_stake.sum() - ((at_stake.T @ ~other_colour) * ~other_face).sum(0)) * (
+        other_colour.any(0) | other_face.any(0)
+    )
+    for row in np.flatnonzero(blames > 0):
+        cell, chance = namer.cells[row], float(blames[row] / blames.sum() * at_stake.sum())
+        odds = np.eye(TRAITS)[colours[:, row]].T @ play.weights @ np.eye(TRAITS)[expressions[:, row]]
+        rivals = [tile for tile in likeliest(odds, OPTIONS) if odds[tile]]
+        options = cell_map.options(cell, table[cell], *rivals)
+        yield Doubt(chance, Question("face" if cell in play.cells else "old_face", (cell,), options))
 
 
-def _stake(board: Tiles, guess: Guess, truth: Guess) -> float:
-    if bool(guess.rules) != bool(truth.rules):
-        return 1
-    if _parts(board, guess.cells)[0] == _parts(board, truth.cells)[0]:
-        return 0
-    return STILL_ILLEGAL if guess.rules else 1
+def _about_pairs(namer: Namer, play: _Play, way: Way, table: dict[Cell, Tile], _cell_map: CellMap) -> Iterator[Doubt]:
+    """Provisional names matter only through the verdict, and players can say whether two tiles are alike."""
+    if not (pairs := [pair for line in play.ways.lines for pair in combinations(line, 2)]):
+        return
+    (first, second), at_stake = np.transpose(pairs), play.weights * _stakes(play, way)
+    same = [each.values[:, first] == each.values[:, second] for each in (play.ways.colours, play.ways.expressions)]
+    # Each pair is listed twice: for its colours, and for its expressions.
+    otherwise = [np.kron(np.eye(2, dtype=bool)[trait], same[trait] != same[trait][way[trait]]) for trait in (0, 1)]
+    while (left := float(at_stake.sum())) > 0:
+        # An answer chooses between two whole tables, so the most telling pair settles much of the risk.
+        settled = left - ((at_stake.T @ ~otherwise[0]) * ~otherwise[1]).sum(0)
+        trait, pair = divmod(index := int(settled.argmax()), len(pairs))
+        rivals = at_stake * (otherwise[0][:, index, None] | otherwise[1][:, index])
+        rival, cells = (
+            namer.table(play.ways, _heaviest(rivals), play.cells),
+            tuple(namer.cells[row] for row in pairs[pair]),
+        )
+        question = Question("same_expression" if trait else "same_colour", cells, otherwise=as_placed(rival))
+        if left - rivals.sum() < RISK or not rivals.any():
+            yield Doubt(left, question)
+            return
+        yield Doubt(float(rivals.sum()), question)
+        at_stake = at_stake - rivals

@@ -12,7 +12,7 @@ from companion.vision.numerics import squared_distances
 from companion.vision.photo import Photo
 
 FIRST_LOOK = 640  # pixels along the photo's longer side
-CLOSE_UP, FAR_VIEW = 192, 1280
+CLOSE_UP, FAR_VIEW = 128, 1280
 FEW = 8  # tiles; so few give the grid little to find a missed one by, so the finder looks again
 GOOD_SIZES = (14, 68)  # pixels; the network was trained on 13 to 88
 BEST_SIZE = 30
@@ -28,9 +28,7 @@ MOST_TILES = 400
 def find(photo: Photo, model: Path = networks.FINDER) -> tuple[Array, Array]:
     """The pose and score of everything like a tile, from as many passes as the photo needs."""
     whole, zoom = np.array([[0, 0], photo.size]), FIRST_LOOK / photo.size.max()
-    looks = [_look(model, photo, whole, zoom)]
-    if (looks[0][1] > CLEAR).sum() <= FEW:
-        looks.append(_look(model, photo, whole, CLOSE_UP / photo.size.max()))
+    looks = [_look(model, photo, whole, zoom), _look(model, photo, whole, CLOSE_UP / photo.size.max())]
     if not any((scores > CLEAR).any() for _, scores in looks):
         looks.append(_look(model, photo, whole, FAR_VIEW / photo.size.max()))
     poses, scores = _merged(looks)
@@ -46,8 +44,6 @@ def find(photo: Photo, model: Path = networks.FINDER) -> tuple[Array, Array]:
 
 
 def _merged(looks: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-    if len(looks) == 1:
-        return looks[0]
     return _distinct(np.concatenate([poses for poses, _ in looks]), np.concatenate([scores for _, scores in looks]))
 
 

@@ -15,12 +15,12 @@ CLOSE = 3.0  # log odds within which a second alignment is a rival
 MOST_RIVALS = 4
 
 
-class Alignments(NamedTuple):
-    fits: list[Grid]
-    support: float  # log odds for the best
+class Fit(NamedTuple):
+    grid: Grid
+    support: float = 0  # log odds
 
 
-def alignments(board: Tiles, grids: list[Grid], odds: Array, doubted: Collection[Cell] = ()) -> Alignments:
+def alignments(board: Tiles, grids: list[Grid], odds: Array, doubted: Collection[Cell] = ()) -> list[Fit]:
     """The grid that best fits the board, numbered as it is; then any fit nearly as good, as boards can be symmetric.
 
     `odds` is (candidates, colours, expressions). The face of a `doubted` tile never counts against a fit.
@@ -44,9 +44,8 @@ def alignments(board: Tiles, grids: list[Grid], odds: Array, doubted: Collection
                 shift = int(index // span + lowest[0]), int(index % span + lowest[1])
                 fits.append((float(totals[index]), grid, quarters, shift))
     fits.sort(key=lambda fit: -round(fit[0], 6))
-    close = [
-        grid.renumbered(quarters, shift)
-        for evidence, grid, quarters, shift in fits[: 4 * MOST_RIVALS]
-        if evidence > max(fits[0][0] - CLOSE, 0)
+    return [
+        Fit(grid.renumbered(quarters, shift), support)
+        for support, grid, quarters, shift in fits[: 4 * MOST_RIVALS]
+        if support > max(fits[0][0] - CLOSE, 0)
     ]
-    return Alignments(close, fits[0][0])

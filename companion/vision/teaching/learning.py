@@ -5,20 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.arrays import Array
 from companion.game.tiles import EVERY_TILE, TRAITS, Tiles
 from companion.problems import Problem
-from companion.vision.appearance.embeddings import angles_for, embed, embed_turned
-from companion.vision.crops import shrunk, turned
 from companion.vision.deck import PICTURE, Deck, blank_deck
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.detection.squarer import square
 from companion.vision.faces.moods import stood_upright
-from companion.vision.geometry.poses import poses_of
+from companion.vision.faces.turning import one_way_up
+from companion.vision.geometry.poses import sizes_of
 from companion.vision.photo import Photo
 from companion.vision.reading import Outline
-from companion.vision.teaching.mending import inks_of, redrawn
-from companion.vision.teaching.palette import name_colours
+from companion.vision.teaching.inks import inks_of, name_colours
+from companion.vision.teaching.mending import redrawn
 
 SHOWING = 0.1  # tileness below which something hides a tile
 SETTLED = 14  # tiles on the table, before which every photo replaces every picture, so that a poor start is mended
@@ -26,7 +24,7 @@ NO_TILES: Tiles = {}
 
 
 def learned(deck: Deck, photo: Photo, shown: Iterable[Outline], table: Tiles, before: Tiles = NO_TILES) -> Deck:
-    """Takes each tile's most typical copy in the photo. A tile that does not show keeps its old picture.
+    """Takes each tile's clearest copy in the photo. A tile that does not show keeps its old picture.
 
     `before` is the table that the deck was last learned from. Where its names still hold, only new tiles are cut.
     """
@@ -35,11 +33,12 @@ def learned(deck: Deck, photo: Photo, shown: Iterable[Outline], table: Tiles, be
     if not table:
         return blank_deck()
     pictured = set(deck.legend.pictured) & set(table.values())
-    is_settled = len(before) >= SETTLED and before.items() <= table.items()
+    is_settled = bool(pictured) and len(before) >= SETTLED and before.items() <= table.items()
     shown = [each for each in shown if each.cell in table and not (is_settled and table[each.cell] in pictured)]
-    poses = poses_of(np.reshape([outline.corners for outline in shown], (-1, 4, 2)) / photo.scale - 0.5)
+    poses = photo.poses_of([outline.corners for outline in shown])
     _, tileness, roundness = square(photo, poses)
-    if not (rows := np.flatnonzero(tileness > SHOWING)).size:
+    merits = np.where((tileness > SHOWING) & photo.shows(poses), tileness * sizes_of(poses), 0)
+    if not (rows := list({table[shown[row].cell]: row for row in np.argsort(merits) if merits[row]}.values())):
         return deck
     is_round = deck.legend.shape == "round" if is_settled else bool(np.median(roundness[rows]) > LIKELY)
     crops, pictures = photo.cropper.cut(poses[rows], size=PICTURE), blank_deck().pictures
@@ -49,9 +48,8 @@ def learned(deck: Deck, photo: Photo, shown: Iterable[Outline], table: Tiles, be
     for expression in {tile.expression for tile in tiles}:
         alike = [row for row, tile in enumerate(tiles) if tile.expression == expression]
         kept = [pictures[tile] for tile in sorted(pictured - set(tiles)) if tile.expression == expression]
-        facing, typicality = _one_way_up(crops[alike], kept[:1], angles_for(is_round))
-        for index in np.argsort(typicality):
-            pictures[tiles[alike[index]]] = facing[index]
+        facing = one_way_up(np.array([*kept[:1], *crops[alike]]), is_round)[-len(alike) :]
+        pictures[[tiles[row].colour for row in alike], expression] = facing
     unseen = tuple(tile for tile in EVERY_TILE if tile not in pictured and tile not in tiles)
     grown = Deck(replace(deck.legend, shape="round" if is_round else "square", inferred=unseen), pictures)
     return stood_upright(grown, {tile.expression for tile in tiles})
@@ -65,13 +63,5 @@ def finished(deck: Deck) -> Deck:
         whole = redrawn(Deck(replace(deck.legend, learning=False), deck.pictures))
     except Problem:
         return deck
-    order, names = name_colours(inks_of(whole) / 255)
+    order, names = name_colours(inks_of(whole))
     return Deck(replace(whole.legend, colours=tuple(names[order.index(c)] for c in range(TRAITS))), whole.pictures)
-
-
-def _one_way_up(crops: Array, model: list[Array], angles: Array) -> tuple[Array, Array]:
-    """Faces of one expression, turned as the model is, or else as the most typical; and how like the rest each is."""
-    embeddings = embed_turned(shrunk(crops), angles)
-    typicality = (embeddings @ embeddings[:, 0].T).max(1).mean(1)
-    pattern = embed(shrunk(np.array(model)))[0] if model else embeddings[typicality.argmax(), 0]
-    return turned(crops, angles[(embeddings @ pattern).argmax(1)]), typicality
