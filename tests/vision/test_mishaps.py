@@ -1,6 +1,5 @@
 """A spoilt photo is read rightly or asked about, and does no lasting harm."""
 
-
 import cv2
 import numpy as np
 import pytest

@@ -43,7 +43,9 @@ def likeliest_table(cell_map: CellMap, known: Known, chances: dict[Cell, float],
     for cells, chance in _likely_cells(chances):
         ways = namer.ways(cells)
         faults = judge(blanks, dict.fromkeys(cells, EVERY_TILE[0]), placing).rules if cells and is_a_play else ()
-        weights = np.outer(ways.colours.chances, ways.expressions.chances) * ILLEGAL ** (ways.broken + bool(faults))
+        # A player's slip is in one tile, and any tile of the play is as likely as another to be the one.
+        priors = (ILLEGAL / (len(cells) if is_a_play and cells else 1)) ** ways.broken * ILLEGAL ** bool(faults)
+        weights = np.outer(ways.colours.chances, ways.expressions.chances) * priors
         plays.append(_Play(cells, not set(faults) - {Rule.FOURTH_COPY}, ways, weights * chance))
     total = sum(play.weights.sum() for play in plays)
     best, *others = sorted(plays, key=lambda play: -play.weights.sum())

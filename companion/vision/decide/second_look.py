@@ -41,15 +41,20 @@ def second_look(seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> 
             for cell in cells
         ]
         first, solid = len(seen), []
-        found, seen = _look_at(seen, lattice, list(compress(cells, worth)), due)
+        in_plain_view = {cell for cell in cells if cell in covers and covers[cell][0] > 0 > covers[cell][1]}
+        found, seen = _look_at(seen, lattice, list(compress(cells, worth)), due | in_plain_view)
         # Part of a tile that lies askew must not hide the whole of it.
         is_part = steps_between(loose, seen.poses[first:, :, 2]).min(0, initial=1) < 2 * TOUCHING.offset
         for row, cell in enumerate(found, first):
-            if is_part[row - first] and cell not in due:
+            if is_part[row - first] and cell not in due and seen.tileness[row] < CLEAR_OUTLINE:
                 continue
             is_solid = seen.presence[row] > LIKELY or seen.tileness[row] > CLEAR_OUTLINE
             if seen.presence[row] > (
-                seen.presence[rows[cell]] if cell in rows else 0 if cell in expected or is_solid else HOPELESS
+                seen.presence[rows[cell]]
+                if cell in rows
+                else 0
+                if cell in expected or cell in in_plain_view or is_solid
+                else HOPELESS
             ):
                 rows[cell] = row
                 solid += [cell] * bool(is_solid)

@@ -11,6 +11,7 @@ from companion.vision.numerics import chances
 UNLIKE_ALL = (
     -5.0
 )  # log odds that a tile of a value looks like none of its fellows, for a reason that no network foresaw
+STUDIED = 1.25  # the reader was trained on single glances, and its odds from four are too timid by about this much
 BARRED = 1e4  # outweighs any odds
 BEAM, NEGLIGIBLE = 128, 1e-5  # namings kept, and the share of the best one's weight below which one is dropped
 _ONE_HOT = np.vstack([np.eye(TRAITS), np.zeros(TRAITS)])  # -1 is no value
@@ -64,5 +65,5 @@ def namings(
 
 def _fits(sums: Array, counts: Array) -> Array:
     """A tile that is unlike all six values must not be sure of the least unlike."""
-    means = sums / np.maximum(counts, 1)
+    means = STUDIED * sums / np.maximum(counts, 1)
     return np.where((counts > 0).all(-1, keepdims=True), np.logaddexp(means, UNLIKE_ALL), means)
