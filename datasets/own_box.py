@@ -72,8 +72,7 @@ def kept_photos(db: Database, deck: Deck) -> tuple[list[Example], list[Example]]
 
 def _labelled(photo: Photo, deck: Deck) -> Example | None:
     """Nothing, unless the reader is sure of every tile: one with no label would be learned as part of the table."""
-    seen = sight(photo, deck).tiles()
-    seen = seen.studied(list(range(len(seen))))
+    seen = sight(photo, deck).tiles().studied()
     if not len(seen) or (seen.odds.max((1, 2)) * seen.presence).min() < SURE or seen.fits.max(2).min() < 0:
         return None
     return Example(seen.photo.pixels, [likeliest(odds)[0] for odds in seen.odds], seen.poses)

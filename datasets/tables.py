@@ -64,9 +64,9 @@ def _write_shard(folder: Path, seed: int) -> None:
 
 def _layouts(rng: Generator, deck: DrawnDeck) -> list[list[Piece]]:
     """A teaching photo, two crowded boards and an opening."""
-    laying, cells = layouts.Laying(rng, deck), [divmod(place, 5) for place in range(25)]
+    laying = layouts.Laying(rng, deck)
     boards = [
-        [laying.piece(*cells[at], layouts.any_face(rng)) for at in rng.permutation(25)[: rng.integers(14, 22)]]
+        [laying.piece(at // 5, at % 5, layouts.any_face(rng)) for at in rng.permutation(25)[: rng.integers(14, 22)]]
         for _ in range(2)
     ]
     shared, order = int(rng.integers(6)), pick(rng, [1, -1])

@@ -75,9 +75,8 @@ def outcomes(seed: int, game: Game, taught: bool) -> Iterator[Outcome]:
             keeper.act(Plain("take_back"))
         if judged.result != RIGHT:
             # The players have answered, so nothing is left in doubt, and "No tile there" is remembered.
-            pending = keeper.sheet.pending
-            pending.doubts, pending.guessed, pending.gap = (), (), None
-            pending.empty += judged.bare if judged.is_right else ()
+            empty = as_placed(dict.fromkeys(judged.bare, EVERY_TILE[0])) if judged.is_right else ()
+            keeper.sheet.add(moves.Look(settled=tuple(keeper.sheet.match.board), empty=empty))
 
 
 def _put_right(deck: Deck, photo: TurnPhoto, board: Tiles) -> Scorekeeper:

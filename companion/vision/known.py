@@ -16,11 +16,12 @@ class Known:
     suspects: Collection[Cell] = ()  # old tiles that earlier photos contradicted
     vouched_for: Collection[Cell] = ()  # old tiles that a player has looked at
     guessed: Collection[Cell] = ()  # old tiles that nobody confirmed, which yield to a clearer photo
-    empty: Collection[Cell] = ()  # cells in which a player said that no tile lies
     photo: str | None = None  # the latest kept photo of the board, which shows which way up its tiles lie
 
     def mirrored(self) -> "Known":
         """With its columns the other way round."""
         board, spares = ({mirrored(cell): tile for cell, tile in tiles.items()} for tiles in (self.board, self.spares))
-        marks = (set(map(mirrored, cells)) for cells in (self.suspects, self.vouched_for, self.guessed, self.empty))
-        return Known(board, self.rules, spares, *marks)
+        suspects, vouched_for, guessed = (
+            set(map(mirrored, each)) for each in (self.suspects, self.vouched_for, self.guessed)
+        )
+        return Known(board, self.rules, spares, suspects, vouched_for, guessed)

@@ -47,8 +47,8 @@ class Sighting:
         poses, tileness = np.concatenate([self.poses, poses]), np.concatenate([self.tileness, tileness])
         return replace(self, poses=poses, tileness=tileness, tokens=tokens)
 
-    def studied(self, rows: list[int]) -> "Sighting":
-        """With a closer look at some."""
+    def studied(self, rows: list[int] | slice = slice(None)) -> "Sighting":
+        """With a closer look at some, or at all."""
         tokens = self.tokens.copy()
         tokens[rows] = self.reader.tokens(self.photo, self.poses[rows], studied=True)
         return replace(self, tokens=tokens)
@@ -139,7 +139,7 @@ def likeliest(odds: Array, count: int = 1) -> list[Tile]:
 
 def detect(photo: Photo, deck: Deck) -> list[Detection]:
     """Every tile of the deck that lies face up in the photo, on the board or not."""
-    seen, found = sight(photo, deck).tiles(), []
+    seen, found = sight(photo, deck).tiles().studied(), []
     for corners, odds, presence in zip(seen.corners(seen.poses), seen.odds, seen.presence, strict=True):
         colour, expression = likeliest(odds)[0]
         names = deck.legend.colours[colour], deck.legend.expressions[expression]

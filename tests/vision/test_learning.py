@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from companion.game import moves
+from companion.game.log import Event
 from companion.game.sketch import sketch
 from companion.game.tiles import Placed, as_placed, by_cell
 from companion.printing.printed import printed_deck
-from companion.scorekeeper import answers, drafts, evidence
+from companion.scorekeeper import answers, drafts, readings
 from companion.scorekeeper.autopilot import Autopilot
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
-from companion.scorekeeper.sheet import Sheet
+from companion.scorekeeper.sheet import Draft, Sheet
 from companion.store import decks, matches
 from companion.vision.deck import Deck, blank_deck
 from companion.vision.faces.grouping import grouped, renumbered
@@ -22,6 +23,7 @@ from companion.vision.reading import Question, Reading
 from companion.vision.teaching.portraits import described, portraits
 from datasets.games import random_game
 from datasets.light import Light, as_jpeg
+from datasets.sample_game import FACES
 from tests.support import kitchen
 
 SETUP = moves.Setup(("Ana", "Luis"))
@@ -94,7 +96,7 @@ def test_regrouping_renames_old_turns_and_is_no_correction():
         sheet.add(moves.Play(as_placed(sketch(drawing)[1])))
     drafts.rename(sheet, [Placed(1, 0, 3, 0)])
     assert (sheet.match.board[1, 0], sheet.match.totals, sheet.corrected) == ((3, 0), {"Ana": 2, "Luis": 2}, set())
-    sheet.record()
+    sheet.append(Event())
     assert sheet.match.board == kitchen.table("r0 r1")
 
 
@@ -103,13 +105,13 @@ def test_the_answer_about_two_tiles_decides_the_play(same, totals, rules):
     sheet = Sheet(SETUP)
     sheet.add(moves.Play(as_placed(kitchen.table("r0 r1"))))
     question = Question("same_colour", ((0, 1), (0, 2)), otherwise=as_placed(kitchen.table("r0 r1 r2")))
-    evidence.take_photo(sheet, Reading(as_placed(sketch("r0 r1 O2")[1]), questions=(question,)), "photo")
+    readings.take_photo(sheet, Draft(Reading(as_placed(sketch("r0 r1 O2")[1]), questions=(question,)), "photo"))
     answers.compare(sheet, same)
     assert (list(sheet.match.totals.values()), sheet.verdict.rules) == (totals, rules)
 
 
 def test_the_learned_deck_is_kept_at_the_end_and_known_in_the_next_game(site):
-    photographer, match = kitchen.other_box(1, style="head"), site.start(deck="learn", target=500)
+    photographer, match = kitchen.other_box(1, style="head", faces=FACES), site.start(deck="learn", target=500)
     turns = list(random_game(np.random.default_rng(1)))[:20]
     for number, turn in enumerate(turns):
         scene = photographer.photo(turn.board | turn.play, Light(warmth=0.1), side=40 * number)

@@ -136,11 +136,16 @@ def test_points_only_finds_its_place_on_a_board_of_wrong_faces(deck):
     assert (list(by_cell(reading.play)), reading.sure) == ([(3, 2)], True)
 
 
+def test_a_face_that_is_blurred_past_reading_is_asked_about_with_advice(deck):
+    reading = read(deck, light=Light(blur=13))
+    assert (reading.sure, reading.advice) == (False, "blurred")
+
+
 @pytest.mark.parametrize(
     ("view", "advice"),
     [
         ({"light": Light(exposure=0.0008, noise=4)}, "too dark"),
-        ({"light": Light(blur=13)}, "blurred"),
+        ({"light": Light(blur=19)}, "blurred"),
         ({"margin": 26, "tilt": 0}, "too small"),
         ({"shown": "g0 g1 g5\n.. y1 ..\n.. o1 o3"}, "does not show the board"),
     ],

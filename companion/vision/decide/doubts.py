@@ -66,7 +66,7 @@ def about_unseen_cells(cell_map: CellMap, known: Known, play: Tiles) -> Iterator
     if beyond := [cell for cell in sorted(cell_map.out_of_sight(ends, MIDDLE)) if any(_fitting(known, play, cell))]:
         yield Doubt(UNSEEN, Question("cut_off", tuple(beyond)))
     chances = {}
-    for cell in cell_map.cover.keys() - known.board.keys() - play.keys() - set(known.empty):
+    for cell in cell_map.cover.keys() - known.board.keys() - play.keys():
         is_hidden, chance = cell_map.is_hidden(cell), cell_map.presence[cell] * (cell not in cell_map.found)
         # People photograph the table when they have played, so if nothing new shows, it is likely to be hidden.
         odds = max(chance / (1 - chance + 1e-9), UNSEEN * (is_hidden and not play))

@@ -6,7 +6,7 @@ import numpy as np
 
 from companion.game.board import groups, neighbours
 from companion.game.tiles import HAND, Cell
-from companion.vision.decide.cell_map import SURELY_THERE, CellMap
+from companion.vision.decide.cell_map import CellMap
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.geometry.grid import near, within
 from companion.vision.known import Known
@@ -21,10 +21,9 @@ def new_cells(cell_map: CellMap, known: Known) -> dict[Cell, float]:
     Things that are less than likely to be tiles are given only if they touch the board or the others.
     """
     chances = {
-        cell: min(chance, ASKEW) if cell in cell_map.askew else chance
+        cell: min(cell_map.presence[cell], ASKEW if cell in cell_map.askew else 1)
         for cell in cell_map.found.keys() - known.board.keys()
-        if (chance := cell_map.presence[cell]) > SURELY_THERE * (cell in known.empty)
-        and not _is_spare(cell_map, known, cell)
+        if not _is_spare(cell_map, known, cell)
     }
     likely = {cell for cell, chance in chances.items() if chance > LIKELY}
     left, askew = likely & cell_map.rows.keys(), likely & cell_map.askew.keys()

@@ -43,10 +43,10 @@ def _as_seen(grid: Grid) -> Grid:
 
 def about_the_opening(cell_map: CellMap, play: Tiles) -> Iterator[Doubt]:
     """Tiles far from the middle that make no line may be a rack, read because the true opening was not."""
-    poses = cell_map.poses_at(play)
-    if (
-        play
-        and steps_between(poses, cell_map.seen.photo.size[None] / 2).min() > OFF_CENTRE
-        and not judge({}, play).legal
-    ):
+    poses, seen = cell_map.poses_at(play), cell_map.seen
+    if len(play) == 1 and not seen.deck.legend.pictured:
+        # With no deck and no neighbour to be like, a knot in the wood differs from a token only in its outline.
+        [(cell, tile)] = play.items()
+        yield Doubt(1 - float(seen.tileness[cell_map.found[cell]]), Question("presence", (cell,), (tile,)))
+    if play and steps_between(poses, seen.photo.size[None] / 2).min() > OFF_CENTRE and not judge({}, play).legal:
         yield Doubt(UNSEEN, Question("presence", (min(play),), (play[min(play)],)))

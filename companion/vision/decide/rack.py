@@ -10,6 +10,7 @@ from companion.game.tiles import COPIES, HAND, Tile
 from companion.vision.decide.cell_map import SURELY_THERE
 from companion.vision.decide.doubts import RISK
 from companion.vision.deck import PICTURE, Deck
+from companion.vision.detection.cover import cover
 from companion.vision.detection.outlines import CLEAR_OUTLINE, LIKELY
 from companion.vision.detection.squarer import HOPELESS, square
 from companion.vision.faces.naming import namings
@@ -54,7 +55,8 @@ def read_rack(photo: Photo, deck: Deck, laid: Collection[Tile] = (), held: int |
     poses = seen.poses[rack.rows]
     ends, holes = free_places(poses)
     is_cut = not photo.shows(ends).all()
-    is_all = len(poses) == held if held else len(poses) == HAND or not (is_cut or len(holes))
+    is_covered = not is_cut and (cover(photo, ends) > 0).any()
+    is_all = len(poses) == held if held else len(poses) == HAND or not (is_cut or is_covered or len(holes))
     advice = flaw(photo, poses) or ("cut_off" if is_cut and not is_all else None)
     return RackReading(tuple(_named(seen.studied(rack.rows), rack.rows, laid)), rack.is_apart and is_all, advice)
 

@@ -22,7 +22,7 @@ from companion.vision.reading import Reading
 from companion.vision.sighting import Sighting, sight
 
 # Log odds that a tile is one of a deck's. Failing to know a deck only means learning it again.
-OURS, NOT_OURS = 2.0, -3.0
+OURS, NOT_OURS = 4.0, -3.0
 CLIPPED = 0.05  # of a tile's pixels
 SHORTLIST = 3  # decks
 
@@ -74,7 +74,7 @@ def _recognised(seen: Sighting, opening: Reading, decks: Sequence[Deck]) -> Deck
     whole = [deck for deck in decks if not deck.legend.learning]
     if not whole or not (rows := _rows_of(seen, opening, [tile[:2] for tile in opening.play])):
         return None
-    tiles = seen[rows].studied(list(range(min(len(rows), HAND))))
+    tiles = seen[rows].studied(slice(HAND))
     if len(whole) > SHORTLIST:
         # By one picture of each expression and colour, since remembering every kept deck would take a second.
         samples = encoded(shrunk(np.concatenate([deck.pictures[range(TRAITS), range(TRAITS)] for deck in whole]), FACE))
@@ -98,7 +98,7 @@ def _of_another_box(seen: Sighting, known: Known) -> Reading | None:
     with suppress(Unread):
         reading = turn_in(afresh, replace(known, guessed=known.board.keys(), vouched_for=(), suspects=()))
         rows = _rows_of(seen, reading, [*known.board, *(tile[:2] for tile in reading.play)])
-        tiles = seen.studied(rows)[rows]
+        tiles = seen[rows].studied()
         # Too much light changes a tile's colour. One odd tile may be stained; if it is of another box, more will come.
         is_clipped = (seen.photo.cropper.cut(tiles.poses) >= FULL).any(3).mean((1, 2)) > CLIPPED
         kinship = np.where(is_clipped, tiles.fits[1].max(1), _kinship(tiles))

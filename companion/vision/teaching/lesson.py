@@ -64,7 +64,7 @@ def samples_in(photo: Photo) -> Samples:
         gaps = sorted({beside for cell in grid.rows for beside in neighbours(cell)} - grid.rows.keys())
         more = square(seen.photo, grid.lattice().poses_at(as_points(gaps)))
         seen = seen.plus(*more.only(more.tileness > LIKELY)[:2])
-    seen = seen.studied(list(range(len(seen)))).tiles()
+    seen = seen.studied().tiles()
     return Samples(seen.photo.cropper.cut(seen.poses, size=PICTURE), seen.tokens, seen.is_round)
 
 
