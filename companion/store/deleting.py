@@ -12,15 +12,16 @@ def set_binned(db: Database, match: str, binned: bool) -> None:
         sql = "UPDATE matches SET binned = ?1, revision = revision + 1 WHERE id = ?2 AND binned != ?1 RETURNING id"
         if db.run(sql, binned, history.summary(db, match).id):
             _mark(db, match, Bin(binned))
+            people.work_out_who_is_who(db)
 
 
 def keep_only(db: Database, match: str) -> None:
     """This version counts, and the others go to the bin. Of two devices' choices, the later holds."""
     with db.writing():
         set_binned(db, match, False)
-        _mark(db, match, Bin.OUT)
         for other in history.other_versions(db, match):
             set_binned(db, other.id, True)
+        _mark(db, match, Bin.OUT)
 
 
 def empty_bin(db: Database) -> None:

@@ -143,6 +143,7 @@ def save(db: Database, match: str, sheet: Sheet, guests: Collection[str] = ()) -
             "UPDATE matches SET binned = 0 WHERE id = ? AND binned RETURNING coalesce(origin, id)", match
         ):
             count_one(db, game)
+            people.work_out_who_is_who(db)
     # The log only grows, so only a photo that was waiting can fall out of use.
     sql = "SELECT p.id FROM matches m JOIN photos p ON p.match = m.id WHERE m.id = ? AND instr(m.pending, p.id)"
     unused = {row[0] for row in db.run(sql, match)} - sheet.photos

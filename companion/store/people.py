@@ -157,7 +157,9 @@ def work_out_who_is_who(db: Database) -> None:
 
     def played(player: str) -> set[str]:
         aliases = [alias for alias, other in same_as.items() if other == player]
-        return {row[0] for alias in aliases for row in db.run("SELECT match FROM seats WHERE person = ?", alias)}
+        # Not in the bin, whose games another device may have deleted.
+        sql = "SELECT match FROM seats s CROSS JOIN matches m ON m.id = s.match WHERE person = ? AND NOT binned"
+        return {row[0] for alias in aliases for row in db.run(sql, alias)}
 
     def join(one: str, other: str) -> None:
         one, other = same_as[one], same_as[other]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,7 @@ from companion.store import (
     damage,
     decks,
     deleting,
+    edits,
     history,
     match_files,
     matches,
@@ -53,7 +55,7 @@ def games_counted(device):
     return [ranking.games for ranking in statistics.rankings(device.db).values()]
 
 
-def test_a_game_that_went_on_differently_keeps_every_photo_and_counts_once(a, b):
+def test_a_game_that_went_on_differently_keeps_every_photo_and_counts_once(a, b, monkeypatch):
     match = a.start()
     for _ in range(3):
         a.photograph(match)
@@ -68,6 +70,7 @@ def test_a_game_that_went_on_differently_keeps_every_photo_and_counts_once(a, b)
     assert (b.games(), games_counted(b), history.undecided(b.db)) == (["Luis 8 Ana 2"], [1, 1], [match])
 
     deleting.keep_only(a.db, match)
+    monkeypatch.setattr(edits, "time_ns", lambda: time.time_ns() + 10**9)
     deleting.keep_only(b.db, other.id)
     exchange(a, b)
     assert (a.games(), a.games(binned=True), history.undecided(a.db)) == (["Luis 3 Ana 2"], ["Luis 8 Ana 2"], [])
