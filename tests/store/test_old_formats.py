@@ -8,13 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
-from companion.store import backups, damage, decks, history, matches, photos, statistics
+from companion.store import backups, damage, decks, history, links, matches, photos, statistics
 from companion.store.database import Database
 from companion.vision.deck import open_deck
 from tests.store.devices import Device
 
 V1 = Path(__file__).parent.parent / "fixtures" / "v1"
-V2 = V1.with_name("v2")
+V2, V3 = V1.with_name("v2"), V1.with_name("v3")
 EVERY_KIND = ["play", "swap", "pass", "points", "board", "spare", "adjust", "seats", "give_turn", "rules", "recount"]
 
 
@@ -90,3 +90,23 @@ def test_version_2s_games_that_went_two_ways_open_and_count_once(source, tmp_pat
         assert (games, len(device.jpegs())) == ({"abe": 2, "ana": 2, "eva": 1, "luis": 1}, 8)
         assert damage.find(device.db) == []
         assert device.take(backup).changed == []
+
+
+@pytest.mark.parametrize("source", ["data", "backup.zip", "match.json", "link.txt"])
+def test_version_3_opens_whole(source, tmp_path):
+    """A game that two devices changed, one that went two ways, and one that was deleted."""
+    if source == "data":
+        shutil.copytree(V3 / source, tmp_path, dirs_exist_ok=True)
+    device, link = Device(tmp_path), (V3 / "link.txt").read_text()
+    if source != "data":
+        device.take(link if source == "link.txt" else (V3 / source).read_bytes())
+    kept = matches.load(device.db, links.read(link).file.id)
+    assert (kept.sheet.match.totals, kept.sheet.match.player) == ({"José": 10, "Ana": 3}, "José")
+    assert (decks.load(device.db, kept.deck).deck.legend.colours[0], len(kept.people)) == ("cherry", 2)
+    assert device.take(link).games["known"] == 1
+    if source in ("data", "backup.zip"):
+        assert list(kept.sheet.pending.draft.play.values()) == [(4, 4)]
+        assert [bool(photos.load(device.db, kept.id, photo)) for photo in kept.sheet.photos] == [True] * 3
+        assert device.take((V3 / "deleted.txt").read_text()).can_restore
+        assert (sorted(device.games()), len(history.undecided(device.db))) == (["Eva 4 Pepe 1", "José 10 Ana 3"], 1)
+    assert damage.find(device.db) == []
