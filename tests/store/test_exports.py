@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from PIL import Image
 
+from companion.game.log import Event
 from companion.problems import Problem
 from companion.store import backups, history, match_files, matches, people, spreadsheets, statistics
 from companion.store.database import Database
@@ -74,7 +75,7 @@ def test_importing_extends_a_game_and_keeps_both_ways_that_it_went_on(site, tmp_
     assert imported(other, match_files.export_match(site.db, match)) == {"added": 1}
     site.lay(match, "R0 R1")
     assert imported(other, match_files.export_match(site.db, match)) == {"extended": 1}
-    matches.update(other, match, lambda sheet: sheet.record())
+    matches.update(other, match, lambda sheet: sheet.append(Event()))
     site.move(match, "pass")
     assert imported(other, match_files.export_match(site.db, match)) == {"different": 1}
     assert (len(history.listed(other, history.Wanted())), len(history.other_versions(other, match))) == (1, 1)
