@@ -23,8 +23,11 @@ from companion.game.tiles import as_placed
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
-from companion.vision.deck import Deck, open_deck
+from companion.vision.decide.turn import read_turn
+from companion.vision.deck import Deck, blank_deck, open_deck
+from companion.vision.known import Known
 from companion.vision.photo import decode
+from companion.vision.teaching.learning import learned
 from datasets.drawing import to_bytes
 from datasets.games import Turn, random_game
 from datasets.light import as_jpeg
@@ -40,10 +43,11 @@ STAGES = {
     "decode": "decode",
     "find": "finder",
     "square": "squarer",
-    "examine": "reader",
+    "tokens": "encoder",
+    "compared": "comparer",
     "cover": "cover",
     "board_picture": "kept picture",
-    "costs": "colours",
+    "likeliest_table": "search",
     "grids": "grid",
     "alignments": "align",
 }
@@ -58,6 +62,12 @@ def photos(tiles: int) -> tuple[Turn, list[bytes]]:
         # Grain at full size makes the file as costly to decode as a phone's.
         shots.append(as_jpeg(to_bytes(cv2.resize(scene.photo, (4000, 3000)) + rng.normal(0, 2, (3000, 4000, 1))), 92))
     return turn, shots
+
+
+def learned_by_then(turn: Turn, jpeg: bytes, taught: Deck) -> Deck:
+    """The deck of an untaught game that has reached this turn."""
+    photo = decode(jpeg)
+    return learned(blank_deck(), photo, read_turn(photo, taught, Known(turn.board)).outlines, turn.board)
 
 
 def whole_turn(jpeg: bytes, deck: Deck, turn: Turn) -> None:
@@ -78,12 +88,15 @@ def stages(task: Callable[[], None]) -> dict[str, float]:
 def compare(turn: Turn, shots: list[bytes], rounds: int) -> float:
     deck, stock, threads = open_deck(WEB / "sample" / "tiles.deck"), finder.stock(), psutil.cpu_count(logical=False)
 
+    learning = learned_by_then(turn, shots[0], deck)
+
     def stock_turn(jpeg: bytes) -> None:
         torch.set_num_threads(threads)  # as many as ONNX Runtime takes; ultralytics leaves one core idle
         stock.predict(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), imgsz=1024, verbose=False)
 
     tasks: dict[str, Callable[[bytes], object]] = {
-        "our whole turn": lambda jpeg: whole_turn(jpeg, deck, turn),
+        "taught": lambda jpeg: whole_turn(jpeg, deck, turn),
+        "untaught": lambda jpeg: whole_turn(jpeg, learning, turn),
         "stock yolo11n-obb": stock_turn,
         "full decode alone": lambda jpeg: Image.open(io.BytesIO(jpeg)).load(),
     }
@@ -98,8 +111,9 @@ def compare(turn: Turn, shots: list[bytes], rounds: int) -> float:
     print(f"\n{len(turn.board) + len(turn.play)} tiles, {len(shots[0]) / 1e6:.1f} MB a photo, {threads} threads")
     for name, (median, high) in warm.items():
         print(f"  {name:18} median {median:6.1f} ms, 95th percentile {high:6.1f} ms")
-    print(f"  ours / stock: {warm['our whole turn'][0] / warm['stock yolo11n-obb'][0]:.2f}")
-    return float(warm["our whole turn"][0])
+    for mode in ("taught", "untaught"):
+        print(f"  {mode} / stock: {warm[mode][0] / warm['stock yolo11n-obb'][0]:.2f}")
+    return float(warm["taught"][0])
 
 
 def serve(turn: Turn, shots: list[bytes]) -> None:

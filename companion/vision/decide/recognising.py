@@ -14,15 +14,17 @@ from companion.vision.decide.table import table_in
 from companion.vision.decide.turn import turn_in
 from companion.vision.deck import Deck, blank_deck
 from companion.vision.faces.reader import compared, encoded
+from companion.vision.faces.turning import sameness
 from companion.vision.geometry.poses import steps_between
 from companion.vision.known import Known
 from companion.vision.photo import Photo
 from companion.vision.quality import FULL, flaw
 from companion.vision.reading import Reading
-from companion.vision.sighting import Sighting, sight
+from companion.vision.sighting import Sighting, likeliest, sight
 
 # Log odds that a tile is one of a deck's. Failing to know a deck only means learning it again.
-OURS, NOT_OURS = 4.0, -3.0
+OURS, NOT_OURS = 2.0, -3.0
+ONE_PRINT = 0.8  # sameness; nine rendered openings in ten have more with their own deck, and one in eight with its like
 CLIPPED = 0.05  # of a tile's pixels
 SHORTLIST = 3  # decks
 
@@ -84,7 +86,12 @@ def _recognised(seen: Sighting, opening: Reading, decks: Sequence[Deck]) -> Deck
         whole = [whole[index] for index in np.argsort(np.negative(merits), kind="stable")[:SHORTLIST]]
     kinships = {deck: np.sort(_kinship(tiles.with_deck(deck)))[len(rows) // 10 :] for deck in whole}
     best = max(whole, key=lambda deck: (kinships[deck][0] > OURS, kinships[deck].sum()))
-    return best if kinships[best][0] > OURS else None
+    # The reader takes one smile for another however they are drawn, which makes two boxes too alike.
+    pictures = np.array([best.pictures[likeliest(odds)[0]] for odds in tiles.with_deck(best).odds])
+    is_one_print = (
+        sameness(seen.photo.cropper.cut(tiles.poses), pictures, best.legend.shape == "round").mean() > ONE_PRINT
+    )
+    return best if kinships[best][0] > OURS and is_one_print else None
 
 
 def _of_another_box(seen: Sighting, known: Known) -> Reading | None:
