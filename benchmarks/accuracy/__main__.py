@@ -46,6 +46,11 @@ def _report(everything: list[Outcome]) -> None:
             print(_row(f"{factor}: {level[2:]}", [outcome for outcome in found if outcome.conditions[factor] == level]))
     for kind in sorted({outcome.mishap for outcome in everything if outcome.mishap}):
         print(_row(f"spoilt: {kind}", [outcome for outcome in everything if outcome.mishap == kind]))
+    for label, turns in (("", found), (", within the limits", [outcome for outcome in found if outcome.in_scope])):
+        games, troubled = (
+            {o.name.split(".")[0] for o in turns if o.judged.result not in good} for good in ((), (RIGHT,))
+        )
+        print(f"Whole games with no question{label}: {len(games - troubled)} of {len(games)}")
     _calibration(everything)
     print("\nQuestions and refusals, up to 40 degrees and from 32 px:")
     for cause, count in Counter(o.judged.cause for o in found if o.judged.result == ASKED and o.in_scope).most_common():

@@ -13,7 +13,7 @@ from companion.vision.reading import Reading
 
 MARGIN = 1.1  # tile sides of table kept round the tiles
 TILE_PIXELS = 90  # enough to judge a face by eye
-LONGEST = 1280
+MOST_PIXELS = 700_000  # which seldom make more than the most bytes
 NEAR_ENOUGH = 0.72  # of the size wanted, for a halving to serve as it is
 MOST_BYTES = 125_000  # so that even a game of 108 single tiles stays under 15 MB
 
@@ -33,7 +33,7 @@ def board_picture(photo: Photo, reading: Reading, board: Collection[Cell]) -> Bo
     ends = [corners.min((0, 1)) - MARGIN * side, corners.max((0, 1)) + MARGIN * side]
     (left, top), (right, bottom) = box = np.clip(ends, 0, photo.size).astype(int).tolist()
     width, height = right - left, bottom - top
-    zoom = min(1, TILE_PIXELS / side, LONGEST / max(width, height))
+    zoom = min(1, TILE_PIXELS / side, (MOST_PIXELS / (width * height)) ** 0.5)
     while len(jpeg := as_jpeg(_shrunk(photo, np.array(box), zoom), 72)) > MOST_BYTES:
         zoom *= 0.95 * (MOST_BYTES / len(jpeg)) ** 0.5
     return BoardPicture(jpeg, (left * photo.scale, top * photo.scale, width * photo.scale, height * photo.scale))

@@ -118,12 +118,13 @@ class Namer:
     def _regroup(self, has_a_view: Array) -> None:
         """An accepted line ties its tiles together in one trait, and keeps them apart in the other."""
         known, count = self._known, len(self._known.board)
-        tied, self._apart = np.zeros((2, 2, len(self.cells), len(self.cells)), bool)
-        for line in lines_through(known.board, known.board):
+        lines = list(lines_through(known.board, known.board))
+        members = np.zeros((2, len(lines), len(self.cells)), np.float32)
+        for number, line in enumerate(lines):
             if (trait := shared_trait(known.board, line)) is not None:
-                pairs = np.ix_(*[[self.row[cell] for cell in line]] * 2)
-                tied[trait][pairs] = self._apart[1 - trait][pairs] = True
-        self._apart &= ~np.eye(len(self.cells), dtype=bool)
+                members[trait, number, [self.row[cell] for cell in line]] = 1
+        tied = members.swapaxes(1, 2) @ members > 0
+        self._apart = tied[::-1] & ~np.eye(len(self.cells), dtype=bool)
         is_fixed = ~has_a_view[:count] | np.array([cell in known.vouched_for for cell in self.cells[:count]], bool)
         agreement = np.where(self._recorded[:, :count, None] == self._recorded[:, None, :count], VOUCHED, -VOUCHED)
         self._odds[:, :count, :count] += agreement * (is_fixed[:, None] | is_fixed)
