@@ -151,9 +151,12 @@ class _Search:
         return [way for plays in sorted(kept)[: SPARE_TURNS + 1] for way in kept[plays]]
 
     def _with_idle_claims(self, way: Way) -> Iterator[Way]:
-        """The way, and then with each next claim that can do without tiles."""
+        """The way, and then with each next claim that can do without tiles. Typed points seldom can."""
         yield way
+        tiles_are_left = len(way.laid) < len(self.tiles)
         for claim in self.puzzle.claims[way.claimed :]:
+            if claim.points and tiles_are_left and way.slips:
+                return
             if claim.cells or (claim.early is False and not self.puzzle.seen <= way.laid):
                 return
             yield (way := self._then(way, claim, frozenset(), 0))
