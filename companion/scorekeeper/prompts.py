@@ -197,7 +197,9 @@ def share_out(stretch: Stretch, said: tuple[Said, ...] = (), turns: int | None =
             move = moves.Pass() if step.claim is None else stretch.claimed[step.claim].move
             points = step.points or (0 if step.claim is None else stretch.claimed[step.claim].points)
             if isinstance(move, moves.TurnMove):
-                made.append(Turn(move.player or match.player, points, among(stretch.tiles, step.cells)))
+                made.append(
+                    Turn(move.player or match.player, points, among(stretch.tiles, step.cells), step.miscounted)
+                )
             match.apply(moves.Swap(1) if isinstance(move, moves.TurnMove) else move)
         entry = None if is_draft else stretch.entries[-1].id
         return Sharing(tuple(made), Split("split", index, entry, said))

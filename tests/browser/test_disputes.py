@@ -311,7 +311,7 @@ def test_the_photo_after_typed_points_catches_up(site, phone, match):
     phone.totals(4, 3)
     site.move(match, "points", points=50)
     phone.photograph(shot("r0 r1 r2 r3\nb0\ny0"))
-    phone.sees("Looks like 2 turns", "Luis +50")
+    phone.sees("Looks like 2 turns", "Luis +50", "as typed")
     phone.tap("It was one turn")
     phone.sees("Catching up with the table")
     phone.tap_cell(2, 0)

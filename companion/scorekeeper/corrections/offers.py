@@ -20,6 +20,7 @@ class Turn:
     player: str
     points: int
     tiles: Tiles
+    miscounted: bool = False  # its typed points are not what its tiles make
 
 
 @dataclass(frozen=True)
