@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from companion.game import moves
 from companion.game.match import Match
 from companion.game.tiles import Cell, by_cell
-from companion.scorekeeper.sheet import Draft, Sheet
+from companion.scorekeeper.sheet import Draft, Sheet, last_photo
 from companion.vision.known import Known
 from companion.vision.reading import ABOUT_FACES
 
@@ -42,7 +42,8 @@ def known(sheet: Sheet, match: Match) -> Known:
     marks, board = marks_of(sheet.played()), match.board
     suspects = {cell for cell in board if sum(cell in cells for cells in marks.contradicted) >= WITNESSES}
     vouched_for, guessed = (sorted(cells & board.keys()) for cells in (marks.vouched_for, marks.guessed))
-    return Known(dict(board), match.rules, dict(match.spares), suspects - marks.vouched_for, vouched_for, guessed)
+    suspects -= marks.vouched_for
+    return Known(dict(board), match.rules, dict(match.spares), suspects, vouched_for, guessed, photo=last_photo(match))
 
 
 def look_at(sheet: Sheet, draft: Draft) -> moves.Look | None:

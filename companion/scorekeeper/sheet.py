@@ -238,8 +238,7 @@ class Sheet:
 
     @property
     def latest_photo(self) -> str | None:
-        laid = (e.move for e in self.match.entries if isinstance(e.move, moves.Play | moves.FixBoard))
-        return next(filter(None, map(photo_of, reversed([*laid, *self.waiting]))), None)
+        return next(filter(None, map(photo_of, reversed(self.waiting))), last_photo(self.match))
 
     @property
     def corrected(self) -> set[str]:
@@ -257,6 +256,12 @@ class Sheet:
 
 def photo_of(holder: Move | Draft | None) -> str | None:
     return getattr(holder, "photo", None)
+
+
+def last_photo(match: Match) -> str | None:
+    """Of tiles that are on the board."""
+    laid = (entry.move for entry in reversed(match.entries) if isinstance(entry.move, moves.Play | moves.FixBoard))
+    return next(filter(None, map(photo_of, laid)), None)
 
 
 def tiles_of(*entries: Entry) -> dict[Cell, Tile]:
