@@ -34,10 +34,15 @@ def is_guessed(entry: Entry) -> bool:
     return isinstance(entry.move, moves.Play) and entry.move.guessed
 
 
+def is_open(entry: Entry) -> bool:
+    """Its points were typed, and its tiles are unknown or only guessed."""
+    return is_typed(entry.move) or (is_guessed(entry) and not is_loose(entry))
+
+
 def photo_groups(sheet: Sheet) -> list[list[Entry]]:
     """The entries up to each point where the whole table is known, and last those since."""
     entries = [entry for entry in sheet.match.entries if isinstance(entry.move, SHAPING)]
-    last_with = {photo_of(entry.move): entry for entry in entries if is_loose(entry)}
+    last_with = {photo_of(entry.move): entry for entry in entries if is_loose(entry) or entry.move.kind == "play"}
     groups: list[list[Entry]] = [[]]
     for entry in entries:
         groups[-1].append(entry)
@@ -94,8 +99,8 @@ class Stretch:
         then, times, seen = self.start, self.sheet.times, self.earlier.taken if self.earlier else None
         claims = tuple(
             Claim(
-                getattr(entry.move, "points", None) if is_typed(entry.move) else None,
-                frozenset(laid_in(entry)),
+                getattr(entry.move, "points", None) if is_open(entry) else None,
+                frozenset(() if is_open(entry) else laid_in(entry)),
                 isinstance(entry.move, moves.TurnMove),
                 times[entry.id] <= seen if seen and entry.id in times else None,
             )
@@ -124,12 +129,14 @@ class Stretch:
         changes = [Change(None, entry.id) for entry in self.entries if entry not in kept]
         for step, (holder, following) in zip(way.steps, places, strict=True):
             laid |= step.cells
-            if is_kept := holder in self.claimed and not (step.cells and holder and is_typed(holder.move)):
+            if is_kept := holder in self.claimed and not (step.cells and holder and is_open(holder)):
+                changes += [Change(moves.TypedPoints(step.points), holder.id)] if holder and is_guessed(holder) else []
                 continue
             photo = self.earlier if self.earlier and laid <= self.earlier.play.keys() else self.photo
             is_shown = step is way.steps[-1] or (photo is self.earlier and laid == photo.play.keys())
+            keeps_points = step.miscounted or (guessed and step.claim is not None)
             move = moves.Play(
-                as_placed(among(self.tiles, step.cells)), False, photo.photo, step.points if step.miscounted else None,
+                as_placed(among(self.tiles, step.cells)), False, photo.photo, step.points if keeps_points else None,
                 getattr(holder and holder.move, "player", None), guessed,
             )  # fmt: skip
             if not holder or move != holder.move or is_shown:
