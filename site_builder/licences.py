@@ -1,5 +1,6 @@
 """One text file with the licence of everything in the site."""
 
+import re
 from importlib.metadata import files
 from pathlib import Path
 
@@ -20,6 +21,13 @@ def licences() -> bytes:
         ("onnxruntime", path.read_text("utf-8")) for path in files("onnxruntime") or () if _is_licence(path.name)
     ]
     wheels = python_packages()
+    # Nor do these come with theirs, so each is taken from a package that has the same text.
+    sections += [
+        ("Pyodide", _within_opencv("Mozilla Public License Version 2.0")),
+        ("CPython, in Pyodide", _read(next(wheels.glob("typing_extensions-*/licenses/LICENSE")))),
+        ("libjpeg-turbo", _within_opencv("libjpeg-turbo Licenses")),
+        ("Unicode's data, in Babel and CPython", _read(wheels / "babel" / "locale-data" / "LICENSE.unicode")),
+    ]
     for folder in sorted([*wheels.glob("*.dist-info"), *wheels.glob("font_*/files"), *WEB.glob("static/vendor/*")]):
         texts = (_read(path) for path in sorted(folder.rglob("*")) if path.is_file() and _is_licence(path.name))
         name = folder.parent.name if folder.name == "files" else folder.name.removesuffix(".dist-info")
@@ -27,6 +35,12 @@ def licences() -> bytes:
     return "\n\n".join(f"{'=' * 79}\n{title}\n{'=' * 79}\n\n{text}" for title, text in sections if text).encode(
         "utf-8-sig"
     )
+
+
+def _within_opencv(heading: str) -> str:
+    notices = next(path for path in files("opencv-python-headless") or () if path.name == "LICENSE-3RD-PARTY.txt")
+    section = next(part for part in re.split(r"\n-{78}\n", notices.read_text("utf-8")) if heading in part)
+    return section[section.index(heading) :]
 
 
 def _is_licence(name: str) -> bool:
