@@ -13,6 +13,7 @@ from pathlib import Path
 from companion.assets import MODELS, PACKAGE, WEB
 from companion.game.moves import LONGEST_NAME
 from companion.hosts.browser.app import BUILT_IN_DECKS, COMPILED_TEMPLATES
+from companion.hosts.browser.warming import KNOWN_ANSWERS, answers
 from companion.problems import Problem
 from companion.text import clean_name
 from companion.translations import LANGUAGES, compiled
@@ -82,6 +83,8 @@ def assets(deck: Path | None) -> bytes:
     """What seldom changes, so that most updates leave it alone."""
     paths = [*MODELS.glob("*.onnx"), *MODELS.glob("*.json"), *WEB.glob("*.deck"), *(WEB / "sample").iterdir()]
     files = {path.relative_to(WEB.parent).as_posix(): path.read_bytes() for path in sorted(paths)}
+    known = {name: answer.astype(float).round(3).tolist() for name, answer in answers()}
+    files[KNOWN_ANSWERS.relative_to(WEB.parent).as_posix()] = json.dumps(known).encode()
     if deck:
         if open_deck(deck).legend.learning:
             raise Problem("%(name)s is still being learned. Finish its game, or teach it from a photo.", name=deck)

@@ -19,7 +19,7 @@ ICON_SIDES = 180, 192, 512  # an iPhone's, and the two that Android asks for
 # Nothing may be sent anywhere else, whatever a library or an imported file tries.
 POLICY = (
     "default-src 'self'; script-src 'self' {script} 'wasm-unsafe-eval'; style-src 'self' {style}; "
-    "img-src 'self' blob:; font-src 'self' data:; form-action 'self'; base-uri 'none'"
+    "connect-src 'self' blob:; img-src 'self' blob:; font-src 'self' data:; form-action 'self'; base-uri 'none'"
 )
 
 

@@ -38,8 +38,8 @@ class NpmPackage:
 
 PYODIDE = NpmPackage(
     "pyodide",
-    "314.0.8",
-    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
+    "314.0.7",
+    "sha512-0YvXxEhfEdpLfb/XkM2BFAeMROq0iMUX2bzzH9pOttyMcWkwq+HbE5uyuGD82LN7y2q+SNvi/6V5JEsOlD2R1A==",
     "MPL-2.0, with CPython under the PSF License",
     "https://github.com/pyodide/pyodide",
     ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"),
@@ -69,7 +69,24 @@ PNG = NpmPackage(
     "https://github.com/jamsinclair/jSquash",
     ("codec/pkg/squoosh_png.js", "codec/pkg/squoosh_png_bg.wasm", "LICENSE", "codec/LICENSE.codec.md"),
 )
-NPM_PACKAGES = PYODIDE, ONNX_RUNTIME, JPEG, PNG
+HEIF = NpmPackage(
+    "libheif-js",
+    "1.23.7",
+    "sha512-jX25Uc3WYfIG3w3FJAMOIsW+H1mbnjcTA9S0E+a272o4WKQNgUBXMhWpPFijvwzHU2D0nKVuNx0zJY4qYk0dwg==",
+    "LGPL-3.0, as are libheif and libde265 in it",
+    "https://github.com/catdad-experiments/libheif-js",
+    ("libheif-wasm/libheif.js", "libheif-wasm/libheif.wasm", "libheif-wasm/LICENSE"),
+)
+XZ = NpmPackage(
+    "xz-decompress",
+    "0.2.3",
+    "sha512-O8v6HG8T0PrKBcpyWA13GkSYWFvncwzuzcLx5A7++l3HsE3atmoetXjIxrZ/JV/nbvSZ7WS4+3XvREZuVn+rEA==",
+    "MIT, by Tim Perry and Steven Sanderson, with XZ Embedded in the public domain",
+    "https://github.com/httptoolkit/xz-decompress",
+    ("dist/package/xz-decompress.min.js",),
+)
+RUNTIME = PYODIDE, ONNX_RUNTIME, JPEG, PNG, HEIF  # what the worker loads
+NPM_PACKAGES = *RUNTIME, XZ
 
 
 def python_packages() -> Path:

@@ -17,8 +17,9 @@ from companion.translations import LANGUAGES
 from site_builder import bundles
 from site_builder.cache import files_in, write_files
 from site_builder.first_screen import HOST, first_screen
-from site_builder.libraries import NPM_PACKAGES
+from site_builder.libraries import RUNTIME
 from site_builder.licences import licences
+from site_builder.mending import mended
 from site_builder.release import release
 from tools.npm import fetch_libraries
 
@@ -43,17 +44,15 @@ def build(out: Path, deck: Path | None = None) -> int:
             for paper in get_args(Paper):
                 kept[printed_sheets(paper, tag)] = _page(app, f"/print/{paper}.pdf?lang={tag}")
     pages = sorted({rule.rule.split("/")[1] for rule in app.url_map.iter_rules()} - set(ON_THE_HOST))
-    download = release(kept | front, pages)
+    download, first_visit = release(kept | front, pages)
     beside = {"source.zip": source, "licences.txt": licences(), "404.html": (HOST / "404.html").read_bytes()}
     shutil.rmtree(out, ignore_errors=True)
     write_files(out, download | front | beside)
-    return sum(map(len, download.values()))
+    return first_visit + len(front["index.html"])
 
 
 def _runtime() -> dict[str, bytes]:
-    files = {name: data for package in NPM_PACKAGES for name, data in files_in(package.fetched()).items()}
-    # It is an old kind of script, which a module cannot import.
-    files["libjpegturbowasm.mjs"] = files.pop("libjpegturbowasm.js") + b"\nexport default libjpegturbowasm;\n"
+    files = mended({name: data for package in RUNTIME for name, data in files_in(package.fetched()).items()})
     files["python_stdlib.zip"] = bundles.standard_library().read_bytes()
     files["packages.bundle"] = bundles.packages().read_bytes()
     files["companion.bundle"] = bundles.companion()

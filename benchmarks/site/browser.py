@@ -3,7 +3,6 @@
 import base64
 import os
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -38,12 +37,10 @@ class Visitor:
         self.milliseconds = 0.0  # that the last answer took
         page.set_default_timeout(PATIENCE)
 
-    def open(self, path: str = "") -> float:
-        """Gives the seconds until it is ready to read a photo."""
-        started = time.perf_counter()
+    def open(self, path: str = "") -> None:
+        """Waits until it is ready to read a photo."""
         self.page.goto(self.url + path, wait_until="commit")
         self.page.locator("html[data-warm]").wait_for(state="attached")
-        return time.perf_counter() - started
 
     def ask(self, path: str, body: Any = None, key: str | None = None) -> tuple[int, Any]:
         file = base64.b64encode(body).decode() if isinstance(body, bytes) else None

@@ -1,5 +1,6 @@
 """The built site, under a sub-path of a host that sets no headers. `make test-site` runs these."""
 
+import hashlib
 import shutil
 from pathlib import Path
 
@@ -174,13 +175,11 @@ def test_an_update_waits_for_the_home_screen_and_keeps_the_games(visitor, host, 
     visitor.phone.sees("Ana 7")
     visitor.phone.tap("Decks")
     visitor.phone.sees("Our box")
-
-
-def test_a_browser_that_cannot_run_it_is_told_what_it_lacks(visitor, host):
-    visitor.page.add_init_script("WebAssembly.validate = () => false")
-    visitor.page.goto(host.url)
-    expect(visitor.page.get_by_text("It lacks WebAssembly").first).to_be_visible()
-    assert host.parts_sent == []
+    deck = hashlib.sha256(DECK_FILE.read_bytes()).hexdigest()[:12]
+    visitor.call(f"api/decks/{deck}/remove", {})
+    visitor.call("api/bin/empty", {})
+    visitor.open("decks")
+    visitor.phone.sees_no("Our box")
 
 
 def test_killing_the_browser_loses_and_doubles_no_turn(chromium, host, tmp_path):

@@ -8,24 +8,38 @@ from kernels import pictures
 
 from companion.arrays import Array
 from companion.backends.picture_faults import TooManyPixelsError, UndecodableError
+from companion.problems import N_, Problem
 
 MOST_MEGAPIXELS = 220
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PNG_RGB, PNG_LESS_THE_ROW_ABOVE = 2, 2  # a colour type, and a filter
 
 
+class NotDecodedYet(BaseException):
+    """The browser decodes only while Python waits, so the request is given up and made again. No page catches it."""
+
+
 def decode(data: bytes, enough: int) -> tuple[Array, int]:
     """The pixels, and the original's longer side. They may be shrunk, so long as that side keeps `enough` pixels."""
-    if not (picture := pictures.open(data)):
-        raise UndecodableError
-    if picture.width * picture.height > MOST_MEGAPIXELS * 10**6:
-        raise TooManyPixelsError(MOST_MEGAPIXELS)
-    longest = max(picture.width, picture.height)
-    # By halves, as a laptop's JPEG decoder does, so that both read the same pixels.
-    shrink = 2 ** (max(1, longest // enough).bit_length() - 1)
-    pixels = np.empty((-(-picture.height // shrink), -(-picture.width // shrink), 3), np.uint8)
+    picture = pictures.open(data, enough)
+    if picture.fault:
+        raise _fault(picture.fault)
+    pixels = np.empty((-(-picture.height // picture.shrink), -(-picture.width // picture.shrink), 3), np.uint8)
     picture.drawInto(pixels)
-    return pixels, longest
+    return pixels, max(picture.width, picture.height)
+
+
+def _fault(name: str) -> BaseException:
+    match name:
+        case "later":
+            return NotDecodedYet()
+        case "large":
+            return TooManyPixelsError(MOST_MEGAPIXELS)
+        case "format":
+            return Problem(N_("This browser cannot read that kind of picture. Use a JPEG, HEIC, PNG or WebP photo."))
+        case "offline":
+            return Problem(N_("The first HEIC photo needs the internet, to fetch its decoder. Connect, or use a JPEG."))
+    return UndecodableError()
 
 
 def as_jpeg(pixels: Array, quality: int = 80) -> bytes:

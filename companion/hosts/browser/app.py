@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from flask import Flask, redirect, request
+from flask import Flask, redirect, request, send_from_directory
 from jinja2 import FileSystemBytecodeCache
 from werkzeug.wrappers import Response
 
@@ -27,7 +27,9 @@ def create_browser_app(folder: Path) -> Flask:
     app = create_app(BrowserHost(), folder)
     app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
     app.jinja_env.auto_reload = False
+    app.jinja_env.globals["has_games"] = lambda: bool(database_of(app).one("SELECT 1 FROM matches WHERE NOT sample"))
     app.before_request(_send_to_printed_sheets)
+    app.add_url_rule("/sample/<int:number>.jpg", view_func=_sample_photo)
     for path in BUILT_IN_DECKS.glob("*.deck"):
         _add_once(database_of(app), path)
     return app
@@ -48,7 +50,13 @@ def _send_to_printed_sheets() -> Response | None:
     return redirect(request.root_url + printed_sheets(request.view_args["paper"], language()))
 
 
+def _sample_photo(number: int) -> Response:
+    """For “Test this phone”."""
+    return send_from_directory(WEB / "sample", f"turn-{number}.jpg")
+
+
 def _add_once(db: Database, path: Path) -> None:
     """Its id comes from its bytes, so one that the players have renamed or removed stays that way."""
-    if not decks.exists(db, deck_id := hashlib.sha256(path.read_bytes()).hexdigest()[:12]):
+    deck_id = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+    if not decks.exists(db, deck_id) and decks.deleted_at(db, deck_id) < 0:
         decks.add(db, open_deck(path), path.stem, deck_id)

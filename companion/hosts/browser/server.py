@@ -2,21 +2,20 @@
 
 import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, Protocol
 from urllib.parse import urlsplit
 
-import numpy as np
 from werkzeug.test import create_environ
 from werkzeug.wrappers import Response
 from werkzeug.wsgi import FileWrapper
 
-from companion.arrays import Array
-from companion.assets import MODELS
-from companion.backends import networks
+from companion.backends.browser.pictures import NotDecodedYet
 from companion.hosts.browser.app import create_browser_app, database_of
+from companion.hosts.browser.starting import build_next_adapter
+from companion.hosts.browser.warming import warm_networks
 from companion.problems import N_, CannotStore
 
 PART, READ_AHEAD = 4 * 2**20, 2**18  # bytes
@@ -56,7 +55,7 @@ class Body(io.RawIOBase):
 class Server:
     def __init__(self, root_url: str, folder: str) -> None:
         self._root, self._folder = root_url, Path(folder)
-        self._warming = _warm_networks()
+        self._warming = warm_networks()
         self.open()
 
     def open(self) -> None:
@@ -65,9 +64,13 @@ class Server:
     def close(self) -> None:
         database_of(self._app).close()
 
-    def answer(self, method: str, url: str, headers: str, body: JsBody, write: Write) -> str:
+    def answer(self, method: str, url: str, headers: str, body: JsBody, write: Write) -> str | None:
+        """None if it must be asked again, once the browser has decoded a picture."""
         environ = self._environ(method, url, headers, io.BufferedReader(Body(body), READ_AHEAD))
-        return _sent(Response.from_app(self._app, environ), write)
+        try:
+            return _sent(Response.from_app(self._app, environ), write)
+        except NotDecodedYet:
+            return None
 
     def refuse_unsaved(self, method: str, url: str, headers: str, _body: JsBody, write: Write) -> str:
         """In place of an answer whose changes the browser would not store."""
@@ -80,6 +83,10 @@ class Server:
     def warm_up(self) -> bool:
         """Does a little of what would make the first photo slow. Returns whether there is more to do."""
         return next(self._warming, False)
+
+    def catch_up(self) -> bool:
+        """Likewise, for what the start put off."""
+        return build_next_adapter()
 
     def _environ(self, method: str, url: str, headers: str, body: IO[bytes]) -> dict[str, Any]:
         address = urlsplit(url)
@@ -99,18 +106,3 @@ def _sent(reply: Response, write: Write) -> str:
         for part in reply.iter_encoded():
             write(part)
     return json.dumps({"status": reply.status_code, "headers": reply.headers.to_wsgi_list()})
-
-
-def _warm_networks() -> Iterator[bool]:
-    """A browser compiles WebAssembly well only once it has seen it run."""
-    crops = np.zeros((8, 48, 48, 3), np.uint8)
-    blanks: dict[str, list[Array]] = {
-        "finder": [np.zeros((1, 3, 192, 192), np.float32)],
-        "squarer": [crops],
-        "encoder": [np.zeros((8, 64, 64, 3), np.uint8)],
-        "comparer": [np.zeros((24, 128), np.float32), np.ones(24, np.float32)],
-        "cover": [crops],
-    }
-    for name, inputs in blanks.items():
-        networks.run(MODELS / f"{name}.onnx", *inputs)
-        yield True

@@ -3,6 +3,7 @@ import { inStore, randomName } from "./kept.js";
 import { isBusy, send } from "./outbox.js";
 import { main, onEachShowing, screenOf } from "./showing.js";
 import { shrunk } from "./shrink.js";
+import { isLocal } from "./transport.js";
 
 const panel = () => document.getElementById("album");
 const inAlbums = (use) => inStore("albums", use);
@@ -13,6 +14,8 @@ let isSending = false;
 export async function startAlbum() {
   const kept = (await inAlbums((albums) => albums.getAll())) ?? [];
   const left = new Map(kept.filter(({ photos }) => photos).map((each) => [each.id, each]));
+  // Its next photo may be what killed the tab.
+  for (const each of left.values()) each.isStopped ||= isLocal;
   onEachShowing(() => {
     if (left.has(location.pathname) && !isSending) album = left.get(location.pathname);
     left.delete(location.pathname);

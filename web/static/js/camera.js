@@ -1,16 +1,19 @@
 // The phone's camera, as a stream in the page. The viewfinder and hands-free share it.
-import { recall, remember } from "./kept.js";
-import { LONGEST } from "./shrink.js";
+import { remember } from "./kept.js";
+import { openLens } from "./lens.js";
 
 const FROZEN_MS = 3000;
-// A frame is softer than a photo, so ask for as much as a photo would keep.
-const WANTED = { width: { ideal: LONGEST }, height: { ideal: (LONGEST * 3) / 4 }, frameRate: { ideal: 15 } };
 
 export const hasCamera = Boolean(navigator.mediaDevices?.getUserMedia);
-export const video = document.querySelector("#picture video");
+// An iPhone pauses a hidden page's camera itself, and would ask for permission again if we closed it.
+export const staysOpen = Boolean(navigator.vendor?.startsWith("Apple"));
+// Made here, since a <video> in a fetched page would keep that page in memory for good.
+export const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, disablePictureInPicture: true, tabIndex: -1 });
+document.getElementById("picture").prepend(video);
 const canvas = document.createElement("canvas");
 const track = () => video.srcObject?.getVideoTracks()[0];
 let latest = { time: 0, at: 0 };
+let shownAt = 0;
 
 export const isOpen = () => track()?.readyState === "live";
 
@@ -20,14 +23,18 @@ export function isLive() {
   return isOpen() && !track().muted && !video.paused && video.videoWidth > 0 && !isFrozen();
 }
 
-export const isFrozen = () => performance.now() - latest.at > FROZEN_MS;
+const isFrozen = () => performance.now() - latest.at > FROZEN_MS;
+
+// Just after the page comes back, the picture is old but the camera is not broken.
+export const isBroken = () => isFrozen() && performance.now() - shownAt > FROZEN_MS;
+
+document.addEventListener("visibilitychange", () => {
+  shownAt = performance.now();
+});
 
 export async function open() {
   close();
-  const lens = recall("lens");
-  const ask = (which) => navigator.mediaDevices.getUserMedia({ video: { ...WANTED, ...which } });
-  const back = () => ask({ facingMode: "environment" });
-  video.srcObject = await (lens ? ask({ deviceId: { exact: lens } }).catch(back) : back());
+  video.srcObject = await openLens();
   latest = { time: video.currentTime, at: performance.now() + FROZEN_MS };
   play();
 }

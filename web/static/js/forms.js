@@ -37,6 +37,6 @@ function post(element, body, button = element) {
   const { revision } = document.querySelector("main").dataset;
   if (revision) url.searchParams.set("revision", revision);
   if (revision && body.action === "move") url.searchParams.set("seen", revision);
-  const label = [button?.textContent.trim(), body.move?.points].filter((part) => part || part === 0).join(" ");
+  const label = [...new Set([button?.textContent.trim(), String(body.move?.points ?? "")])].filter(Boolean).join(" ");
   send(url.href, JSON.stringify(body), element.dataset.next, { label, isTurn: body.action === "move" });
 }

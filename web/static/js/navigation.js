@@ -1,6 +1,7 @@
 // Links, forms and Back fetch their page, so that the camera, the voice and the wake lock outlive a move.
 import { whileBusy } from "./busy.js";
 import { announce, clearMessage, showMessage, showOffline, words } from "./notes.js";
+import { download, mustShare, saveFile, shareIfWaiting } from "./saving.js";
 import { main, parsed, sentences, show } from "./showing.js";
 import { isLocal, isPage, request } from "./transport.js";
 
@@ -40,9 +41,17 @@ function followLink(event) {
   const href = link.getAttribute("href");
   const url = new URL(href, location.href);
   const isOurs = url.protocol === location.protocol && url.host === location.host;
-  if (!isOurs || href.startsWith("#") || link.hasAttribute("target")) return;
+  const isMadeHere = url.protocol === "blob:" && mustShare;
+  if (!(isOurs || isMadeHere) || href.startsWith("#") || link.hasAttribute("target")) return;
   event.preventDefault();
-  visit(url, { replace: url.searchParams.has("lang") });
+  if (shareIfWaiting(url.href)) clearMessage();
+  else if (isMadeHere) shareMadeHere(link);
+  else visit(url, { replace: url.searchParams.has("lang"), share: mustShare || "sendFile" in link.dataset });
+}
+
+async function shareMadeHere({ href, download: name }) {
+  const blob = await (await fetch(href)).blob();
+  saveFile(new File([blob], name, { type: blob.type }), href);
 }
 
 function submitForm(event) {
@@ -58,7 +67,7 @@ function submitForm(event) {
 }
 
 // Returns whether anything answered.
-export function visit(address, { replace = false, scroll, ...options } = {}) {
+export function visit(address, { replace = false, scroll, share, ...options } = {}) {
   const url = new URL(address, location.href);
   const ticket = ++visits;
   held.abort();
@@ -66,7 +75,7 @@ export function visit(address, { replace = false, scroll, ...options } = {}) {
     const reply = await request(url, { ...options, patience: VISIT_PATIENCE_MS, read: pageOrFile });
     showOffline("page", !reply);
     if (!reply || ticket !== visits) return Boolean(reply);
-    if (!isPage(reply)) return save(reply, url);
+    if (!isPage(reply)) return save(reply, url, share);
     const page = parsed(reply.content);
     if (!page.querySelector("main")) return fail();
     freshest = refreshes;
@@ -151,16 +160,14 @@ function pageOrFile(reply) {
   return length > LARGEST_BLOB && !isLocal ? reply.body.cancel() : reply.blob();
 }
 
-function save(reply, url) {
+function save(reply, url, share) {
   if (!reply.ok) return fail();
   const disposition = reply.headers.get("Content-Disposition") ?? "";
   const encoded = disposition.match(/filename\*=UTF-8''([^;]+)/i)?.[1];
   const plain = disposition.match(/filename="?([^";]+)/i)?.[1];
-  const link = document.createElement("a");
-  link.download = encoded ? decodeURIComponent(encoded) : (plain ?? url.pathname.split("/").pop());
-  link.href = reply.content ? URL.createObjectURL(reply.content) : url;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), VISIT_PATIENCE_MS);
+  const name = encoded ? decodeURIComponent(encoded) : (plain ?? url.pathname.split("/").pop());
+  if (reply.content) saveFile(new File([reply.content], name, { type: reply.content.type }), url.href, share);
+  else download(url.href, name);
   return true;
 }
 

@@ -5,7 +5,7 @@ import { inStore, randomName } from "./kept.js";
 import { refresh, visit } from "./navigation.js";
 import { clearMessage, isOffline, showMessage, showOffline, showProgress, showWaiting, words } from "./notes.js";
 import { main, screenOf } from "./showing.js";
-import { isReachable, pause, post } from "./transport.js";
+import { isLocal, isReachable, pause, post } from "./transport.js";
 
 export { isBusy } from "./busy.js";
 
@@ -46,6 +46,8 @@ export async function resendLeftovers() {
   const kept = (await inOutbox((outbox) => outbox.getAll())) ?? [];
   const left = kept.filter(({ id }) => !letters.some((letter) => letter.id === id));
   letters.unshift(...left.sort((one, other) => one.at - other.at).map((letter) => ({ ...letter, delayed: true })));
+  // With no network to fail, it was left because the tab died, and it may be what killed it. Those behind it wait too.
+  for (const letter of isLocal ? letters.slice(0, left.length) : []) troubles.set(letter, words.cutOff);
   run();
   await running;
 }
@@ -114,7 +116,7 @@ async function settle(letter, { status, answer }) {
   if (ok && answer?.ending && !answer.draft && answer.screen !== "share") holdAfterEnd(letter);
   const next = ok && letter.page === location.pathname && (letter.next ?? answer?.next);
   if (next && next !== location.pathname + location.search) await visit(next);
-  else if (ok || status === 409) {
+  else if (ok || status === 409 || (status === 422 && letter.isTurn)) {
     // A form that is half filled in has nothing to do with a letter from another page.
     await refresh({ keepTyping: !ok || letter.page !== location.pathname });
     if (ok && screenOf(main())) scrollTo(0, 0);

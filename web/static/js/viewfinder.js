@@ -77,9 +77,10 @@ function isWanted() {
 }
 
 function update() {
+  if (document.hidden && camera.staysOpen) return;
   const isLive = camera.isLive();
   if (!isWanted()) camera.close();
-  else if (!opening && (!camera.isOpen() || camera.isFrozen())) open();
+  else if (!opening && (!camera.isOpen() || camera.isBroken())) open();
   if (frames && !frames.isWanted) frames.stop();
   if (!frames?.isWanted) frames = isMine("camera") && camera.hasCamera ? new Frames(showAim) : null;
   keepAwake("camera", camera.isOpen());

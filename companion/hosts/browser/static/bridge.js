@@ -1,27 +1,38 @@
 // Stands in for the network: what the page would ask of a laptop, it asks of Python in a worker.
 const ROOT = new URL("..", import.meta.url);
 const COOKIES = `facegram cookies ${ROOT.pathname}`;
-const IMPORT = `${ROOT.href}api/import`;
 const WITHOUT_BODY = [204, 304];
 const MOST_REDIRECTS = 10;
 
-export function startBridge(report) {
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  worker.onmessage = ({ data }) => report(data);
-  worker.onerror = ({ message }) => report({ stopped: "failed", detail: message });
-  const post = (message, port) => worker.postMessage(message, message?.body instanceof ArrayBuffer ? [port, message.body] : [port]);
-  const ask = (message) =>
+// A trial has a history of its own, which is not stored.
+export function startBridge(report, isTrial = false) {
+  const unanswered = new Map();
+  let count = 0;
+  let worker;
+  const startWorker = () => {
+    const name = JSON.stringify({ isTrial, touchPoints: navigator.maxTouchPoints });
+    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name });
+    worker.onerror = ({ message }) => report({ stopped: "failed", detail: message });
+    worker.onmessage = ({ data }) => {
+      if (data.isLost) {
+        worker.terminate();
+        startWorker();
+      } else if (data.id) {
+        unanswered.get(data.id).resolve(data.reply);
+        unanswered.delete(data.id);
+      } else report(data);
+    };
+    for (const [id, { request }] of unanswered) worker.postMessage({ id, request, isRepeat: true });
+  };
+  startWorker();
+  const ask = (request) =>
     new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = ({ data }) => {
-        port1.close();
-        resolve(data);
-      };
-      post(message, port2);
+      unanswered.set(++count, { request, resolve });
+      worker.postMessage({ id: count, request });
     });
 
   // Pictures in the page are asked for through the service worker.
-  navigator.serviceWorker.onmessage = ({ data, ports: [port] }) => port && post(asSent(data), port);
+  navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port?.postMessage(await ask(asSent(data)));
 
   const fromNetwork = window.fetch;
   window.fetch = async (...given) => {
@@ -43,11 +54,15 @@ export function startBridge(report) {
       return Object.defineProperties(reply, { url: { value: asked.url }, redirected: { value: redirects > 0 } });
     }
   };
-  return { warmUp: () => ask(null), stop: () => worker.terminate() };
+  const stop = () => {
+    worker.terminate();
+    window.fetch = fromNetwork;
+  };
+  return { warmUp: () => ask("warm_up"), catchUp: () => ask("catch_up"), stop };
 }
 
-// A backup may be larger than memory, so Python reads it from the file, a part at a time.
-const bodyOf = (request, given) => (given instanceof Blob && request.url.startsWith(IMPORT) ? given : request.arrayBuffer());
+// A file is not copied: a backup may be larger than memory, and Python reads it a part at a time.
+const bodyOf = (request, given) => (given instanceof Blob ? given : request.blob());
 
 // The rest are files, which the service worker or the static host has.
 const isPythons = (url) => url.startsWith(ROOT.href) && !/^(static\/|printed\/|[^/?]+\.(zip|txt)$)/.test(url.slice(ROOT.href.length));

@@ -1,100 +1,110 @@
 // Keeps a folder of Python's file system, which is only memory, the same as what is stored.
-import { areSame } from "./arrays.js";
-
 const EIO = 29;
 const BLOCK = 32 * 1024;
-const IN_BLOCKS = /^facegram\.sqlite(-wal)?$/; // these change in place, so only what differs is saved
+const IN_BLOCKS = /^facegram\.sqlite(-wal)?$/; // these change in place, so only the blocks that were written are saved
 const NOT_KEPT = /-shm$/; // SQLite makes it again
 const SAVED = 1e12; // the time given to a saved file: a clock is too coarse to show a write just after a save
 
 export class Folder {
+  sizes = new Map(); // path → the bytes that are stored
+
   constructor(FS, root, storage) {
     Object.assign(this, { FS, root, storage });
-    this.saved = new Map(); // path → bytes, or a Blob that is read when needed
+    const { rename, write } = FS;
     // A photo gets its name once it is whole. An import writes thousands before one save, so each leaves memory at once.
-    const { rename } = FS;
     FS.rename = (from, to) => {
       rename.call(FS, from, to);
       const { node } = FS.lookupPath(to);
-      if (to.endsWith(".jpg")) this.readWhenNeeded(node, this.contentOf(to, node));
+      if (to.endsWith(".jpg")) this.readWhenNeeded(node, this.contentOf(node));
+    };
+    FS.write = (stream, buffer, offset, length, position, canOwn) => {
+      const { node } = stream;
+      if (IN_BLOCKS.test(node.name)) {
+        const start = position ?? stream.position;
+        node.written ??= new Set();
+        for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
+      }
+      return write.call(FS, stream, buffer, offset, length, position, canOwn);
+    };
+    // Years of photos would not fit in memory, so a blob is read only when Python reads its file.
+    const bytesOf = (blob) => this.bytesOf(blob);
+    this.whenNeeded = {
+      configurable: true,
+      get() {
+        return bytesOf(this.blob);
+      },
+      set(value) {
+        this.blob = null;
+        Object.defineProperty(this, "contents", { configurable: true, writable: true, value });
+      },
     };
   }
 
-  async load() {
-    const { files, blocks } = await this.storage.takeOver();
-    for (const [path, { size, content }] of files) this.saved.set(path, content ?? new Uint8Array(size));
-    for (const [[path, number], bytes] of blocks) this.saved.get(path).set(bytes, number * BLOCK);
-    this.restore();
-  }
-
   // Back to the last save. Python must have closed its files.
-  restore() {
+  async load() {
+    const { files, blocks } = await this.storage.read();
+    const contents = new Map(files.map(([path, { size, content }]) => [path, content ?? new Uint8Array(size)]));
+    for (const [[path, number], bytes] of blocks) contents.get(path).set(bytes, number * BLOCK);
     this.FS.mkdirTree(this.root);
     for (const path of this.nodes().keys()) this.FS.unlink(`${this.root}/${path}`);
-    for (const [path, content] of this.saved) {
-      const whole = `${this.root}/${path}`;
-      this.FS.mkdirTree(whole.slice(0, whole.lastIndexOf("/")));
-      this.FS.writeFile(whole, content instanceof Blob ? "" : content);
-      this.markSaved(this.FS.lookupPath(whole).node, content);
+    this.sizes.clear();
+    const folders = new Map();
+    for (const [path, content] of contents) {
+      const [, folder, name] = `${this.root}/${path}`.match(/(.*)\/(.*)/);
+      if (!folders.has(folder)) {
+        this.FS.mkdirTree(folder);
+        folders.set(folder, this.FS.lookupPath(folder).node);
+      }
+      const node = folders.get(folder).node_ops.mknod(folders.get(folder), name, 0o100666, 0);
+      if (!(content instanceof Blob)) Object.assign(node, { contents: content, usedBytes: content.length });
+      this.markSaved(path, node, content);
     }
   }
 
   async save(isDeleting) {
     const nodes = this.nodes();
-    const gone = [...this.saved.keys()].filter((path) => !nodes.has(path));
-    const written = [...nodes].filter(([path, node]) => !NOT_KEPT.test(path) && (node.mtime !== SAVED || !this.saved.has(path)));
-    const contents = new Map([...gone.map((path) => [path, null]), ...written.map(([path, node]) => [path, this.contentOf(path, node)])]);
-    await this.store(contents, isDeleting);
-    for (const [path, node] of written) this.markSaved(node, contents.get(path));
-  }
-
-  async store(contents, isDeleting) {
-    if (!contents.size) return;
+    const changed = [...this.sizes.keys()].filter((path) => !nodes.has(path));
+    for (const [path, node] of nodes) if ((node.mtime !== SAVED || !this.sizes.has(path)) && !NOT_KEPT.test(path)) changed.push(path);
+    if (!changed.length) return;
     const [files, blocks] = [[], []];
-    for (const [path, content] of contents) {
+    for (const path of changed) {
+      const node = nodes.get(path) ?? null;
       if (IN_BLOCKS.test(path)) {
-        files.push([path, content && { size: content.length }]);
-        for (const [number, bytes] of changedBlocks(this.saved.get(path), content)) blocks.push([[path, number], bytes]);
-      } else files.push([path, content && { content }]);
+        files.push([path, node && { size: node.usedBytes }]);
+        for (const [number, bytes] of changedBlocks(this.sizes.get(path) ?? 0, node)) blocks.push([[path, number], bytes]);
+      } else files.push([path, node && { content: this.contentOf(node) }]);
     }
     await this.storage.save({ files, blocks }, isDeleting);
-    for (const [path, content] of contents) {
-      if (IN_BLOCKS.test(path)) this.saved.get(path)?.buffer.transfer?.(0); // frees megabytes at every turn
-      if (content) this.saved.set(path, content);
-      else this.saved.delete(path);
+    for (const [path, file] of files) {
+      if (file) this.markSaved(path, nodes.get(path), file.content);
+      else this.sizes.delete(path);
     }
   }
 
-  contentOf(path, node) {
-    if (node.blob) return node.blob;
-    const bytes = new Uint8Array(node.usedBytes);
-    if (bytes.length) bytes.set(node.contents.subarray(0, bytes.length));
-    return this.storage.takesBlobs && !IN_BLOCKS.test(path) ? new Blob([bytes]) : bytes;
+  contentOf(node) {
+    // A photo is replaced, and never changed in place.
+    if (node.blob && node.name.endsWith(".jpg")) return node.blob;
+    const bytes = node.usedBytes ? node.contents.subarray(0, node.usedBytes) : new Uint8Array();
+    return this.storage.takesBlobs ? new Blob([bytes]) : bytes.slice();
   }
 
-  markSaved(node, content) {
+  markSaved(path, node, content) {
     node.mtime = SAVED;
+    node.written?.clear();
     this.readWhenNeeded(node, content);
+    this.sizes.set(path, node.usedBytes);
   }
 
-  // Years of photos would not fit in memory, so a blob is read only when Python reads its file.
   readWhenNeeded(node, content) {
     if (!(content instanceof Blob)) return;
-    node.usedBytes = content.size;
-    if (node.name.endsWith(".jpg")) node.blob = content; // a photo is replaced, and never changed in place
-    Object.defineProperty(node, "contents", {
-      configurable: true,
-      get: () => {
-        if (this.lastRead?.content !== content) this.lastRead = { content, bytes: this.read(content) };
-        return this.lastRead.bytes;
-      },
-      set: (value) => Object.defineProperty(node, "contents", { configurable: true, writable: true, value }),
-    });
+    Object.assign(node, { usedBytes: content.size, blob: content });
+    Object.defineProperty(node, "contents", this.whenNeeded);
   }
 
-  read(blob) {
+  bytesOf(blob) {
     try {
-      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+      if (this.lastRead?.blob !== blob) this.lastRead = { blob, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)) };
+      return this.lastRead.bytes;
     } catch {
       throw new this.FS.ErrnoError(EIO);
     }
@@ -109,10 +119,12 @@ export class Folder {
   }
 }
 
-function* changedBlocks(before, after) {
-  for (let start = 0; start < Math.max(before?.length ?? 0, after?.length ?? 0); start += BLOCK) {
-    const [old, fresh] = [before, after].map((bytes) => bytes?.subarray(start, start + BLOCK));
-    if (!fresh?.length) yield [start / BLOCK, null];
-    else if (!old || !areSame(old, fresh)) yield [start / BLOCK, fresh.slice()];
+// Those that were written, and all between the old end and the new. Null is for one that is gone.
+function* changedBlocks(before, node) {
+  const after = node?.usedBytes ?? 0;
+  for (let number = 0, start = 0; start < Math.max(before, after); number++, start += BLOCK) {
+    const isPastAnEnd = before !== after && start + BLOCK > Math.min(before, after);
+    if (start >= after) yield [number, null];
+    else if (isPastAnEnd || node.written?.has(number)) yield [number, node.contents.slice(start, Math.min(start + BLOCK, after))];
   }
 }

@@ -3,13 +3,20 @@
   const root = new URL(document.documentElement.dataset.root, location.href);
   const workerUrl = `${root.href}sw.js`;
   const STOPPED = `facegram stopped ${root.pathname}`;
+  const LAST_STOP = `facegram last stop ${root.pathname}`;
+  const agent = navigator.userAgent;
+  const isApple = /iPhone|iPad|iPod/.test(agent) || (navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1);
+  const isInApp = /FBAN|FBAV|FB_IAB|Instagram/.test(agent);
+  const isTest = new URLSearchParams(location.search).has("test");
   const RETRY_MS = 3000;
   // The smallest module that uses a vector: one function that drops a constant.
   const WITH_SIMD = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 9, 1, 7, 0, 65, 0, 253, 15, 26, 11];
   const NEEDS = {
     https: () => isSecureContext && location.protocol !== "file:",
     storage: () => indexedDB && localStorage.length >= 0,
-    offline: () => !isSecureContext || (navigator.serviceWorker && caches && navigator.locks && DecompressionStream),
+    offline: () => !isSecureContext || (navigator.serviceWorker && caches && navigator.locks),
+    // iOS 16.4 has SIMD, but computes wrongly with it.
+    version: () => AbortSignal.timeout && !(isApple && /OS 16_4|Version\/16\.4/.test(agent)),
     webassembly: () => WebAssembly.validate(new Uint8Array(WITH_SIMD)) && WebAssembly.Tag,
     canvas: () => {
       const context = new OffscreenCanvas(2, 2).getContext("2d");
@@ -100,24 +107,56 @@
     installOffer = null;
   }
 
+  // No way out works in every version of those apps, so the page also says how to do it by hand.
+  function wayOut() {
+    if (!isApple) return `intent:${location.href.slice(location.protocol.length)}#Intent;scheme=https;end`;
+    return /Instagram/.test(agent) ? `instagram://extbrowser/?url=${encodeURIComponent(location.href)}` : `x-safari-${location.href}`;
+  }
+
+  // A tab that is killed cannot say so. It leaves this note, which any other end takes away.
+  function noteCrashUntilStarted() {
+    const crash = JSON.stringify(["crashed", ""]);
+    const started = () => sessionStorage.getItem(STOPPED) === crash && sessionStorage.removeItem(STOPPED);
+    attempt(() => sessionStorage.setItem(STOPPED, crash));
+    addEventListener("pagehide", started);
+    return started;
+  }
+
+  async function test() {
+    const { startTrial } = await import(`${root.href}host/trial.js`);
+    startTrial(document.querySelector("section:not([hidden])"), { lastStop: sessionStorage.getItem(LAST_STOP) });
+    say("test");
+  }
+
   async function launch() {
+    const controller = attempt(() => navigator.serviceWorker.controller);
+    // Games that were played there already must stay within reach.
+    if (isInApp && !controller) {
+      for (const link of all("[data-way-out]")) link.href = wayOut();
+      return say("in-app");
+    }
     const lacking = Object.keys(NEEDS).filter((need) => !attempt(NEEDS[need]));
     for (const each of all("[data-need]")) each.hidden = !lacking.includes(each.dataset.need);
     if (lacking.length) return say("lacking");
     const stopped = JSON.parse(sessionStorage.getItem(STOPPED));
     sessionStorage.removeItem(STOPPED);
-    if (stopped) return say(stopped[0], stopped[1]);
-    const { controller } = navigator.serviceWorker;
+    if (stopped) {
+      attempt(() => sessionStorage.setItem(LAST_STOP, stopped.join(" ")));
+      return say(stopped[0], stopped[1]);
+    }
     // This copy came from the network, and may be of another release than the one that is stored.
     if (!controller || controller.scriptURL !== workerUrl) return download().then(() => location.reload());
+    if (isTest) return test();
     say("starting");
+    const started = noteCrashUntilStarted();
     progress(0.1);
     const registration = await navigator.serviceWorker.getRegistration();
     const { start } = await import(`${root.href}host/start.js`);
-    return start({ progress, stop, install, installOffer: () => installOffer, update: () => update(registration) }, registration);
+    const offers = { install, installOffer: () => installOffer, update: () => update(registration) };
+    return start(Object.assign({ progress, stop, started, isApple, isInApp }, offers), registration);
   }
 
   chooseLanguage();
-  for (const button of all("button")) button.onclick = () => location.reload();
+  for (const button of all("button[data-when]")) button.onclick = () => location.reload();
   launch().catch((error) => say("failed", String(error)));
 })();

@@ -1,18 +1,28 @@
 // Brings to life the templates in web/templates/site: how safe the history is, backups, installing and updating.
 const ROOT = new URL("..", import.meta.url);
-const BACKED_UP = `facegram backed up ${ROOT.pathname}`;
+const [BACKED_UP, STAYS] = ["backed up", "stays in the tab"].map((name) => `facegram ${name} ${ROOT.pathname}`);
+const BACKUP = `${ROOT.href}export/backup.zip`;
 const all = (name) => document.querySelectorAll(`[data-site~="${name}"]`);
 const isInstalled = () => navigator.standalone || matchMedia("(display-mode: standalone)").matches;
 let askedToPersist = false;
-let backup = null; // one that took so long to make that sharing it needs another tap
 
 export function startNotices(launcher, registration) {
+  const { isApple, isInApp } = launcher;
+  const isInIphoneTab = isApple && !isInApp && !isInstalled();
+  const isInMacTab = !isApple && navigator.vendor?.startsWith("Apple") && !isInstalled();
   const show = async () => {
+    const isLed = isInIphoneTab && !localStorage.getItem(STAYS);
+    document.body.classList.toggle("led-home", isLed);
     const states = {
       update: registration.waiting,
       install: launcher.installOffer() && !isInstalled(),
-      "in-tab": !isInstalled(),
-      "backup-ready": backup,
+      "in-app": isInApp,
+      "lead-home": isLed,
+      "iphone-tab": isInIphoneTab,
+      "keep-links": isInIphoneTab || isInApp,
+      "iphone-app": isApple && isInstalled(),
+      "mac-tab": isInMacTab,
+      "can-back-up": !isInApp,
       "no-backup": !localStorage.getItem(BACKED_UP),
       "last-backup": localStorage.getItem(BACKED_UP),
     };
@@ -23,26 +33,29 @@ export function startNotices(launcher, registration) {
       askedToPersist = true;
       navigator.storage?.persist?.().then(show);
     }
+    if (isInApp || isInIphoneTab || isInMacTab) return;
     const isProtected = await navigator.storage?.persisted?.();
     reveal("protected", isProtected);
     reveal("unprotected", !isProtected);
   };
-  const actions = { update: launcher.update, install: launcher.install, backup: shareBackup };
+  const actions = { update: launcher.update, install: launcher.install, stay: () => localStorage.setItem(STAYS, "yes") };
   document.addEventListener("click", async ({ target }) => {
     const button = target.closest("[data-site-action]");
     if (!button) return;
     button.disabled = true;
     try {
-      await actions[button.dataset.siteAction](button);
+      await actions[button.dataset.siteAction]();
     } finally {
       button.disabled = false;
       show();
     }
   });
-  document.addEventListener("shown", () => {
-    backup = null;
+  // Another app's browser drops a download without a word.
+  document.addEventListener("saved", ({ detail: url }) => {
+    if (url === BACKUP && !isInApp) localStorage.setItem(BACKED_UP, new Date().toISOString());
     show();
   });
+  document.addEventListener("shown", show);
   const watch = () => registration.installing?.addEventListener("statechange", show);
   registration.addEventListener("updatefound", watch);
   watch();
@@ -57,31 +70,3 @@ function reveal(name, holds) {
 }
 
 const dayOf = (time) => (time ? new Date(time).toLocaleDateString(document.documentElement.lang, { dateStyle: "long" }) : "");
-
-async function shareBackup(button) {
-  const isFirstTap = !backup;
-  backup ??= await makeBackup(button.dataset.url);
-  reveal("backup-failed", !backup);
-  if (!backup) return;
-  const files = [backup];
-  const canShare = navigator.canShare?.({ files });
-  if (canShare && isFirstTap && navigator.userActivation?.isActive === false) return;
-  backup = null;
-  const refusal = canShare ? await navigator.share({ files }).catch((error) => error.name) : "NotSupportedError";
-  if (refusal === "AbortError") return;
-  // Android's share sheet takes no ZIP files.
-  if (refusal) download(files[0]);
-  localStorage.setItem(BACKED_UP, new Date().toISOString());
-}
-
-async function makeBackup(url) {
-  const reply = await fetch(url);
-  const name = reply.headers.get("Content-Disposition")?.match(/filename=([\w.-]+)/)?.[1];
-  return reply.ok ? new File([await reply.blob()], name, { type: "application/zip" }) : null;
-}
-
-function download(file) {
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

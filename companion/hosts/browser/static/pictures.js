@@ -2,40 +2,81 @@
 // profiles. But it is asynchronous, so it must work before Python asks. Two small codecs do the pictures that we stored.
 import loadJpeg from "../runtime/libjpegturbowasm.mjs";
 import loadPng, { decode as decodePng } from "../runtime/squoosh_png.js";
-import { areSame, takingArrays } from "./arrays.js";
+import { takingArrays } from "./arrays.js";
+import { decoded, isSmall, jpegHeader, shrinkFor, whole } from "./decoding.js";
 
 const FRAMES_KEPT = 4; // hands-free goes back to the last few frames
-const LARGEST_FRAME = 4_000_000; // pixels
-const STRIP = 256; // rows read at a time, so that no second copy of a whole photo is made
+const ENOUGH = 1600; // pixels, as vision/photo.py first asks
+const SMALLEST_PICTURE = 64; // bytes
+const LARGEST_PICTURE = 350 * 2 ** 20;
 let jpeg;
 let ahead = [];
+let wanted;
 
 export async function startPictures() {
   const locateFile = (name) => new URL(`../runtime/${name}`, import.meta.url).href;
   [jpeg] = await Promise.all([loadJpeg({ locateFile }), loadPng()]);
 }
 
-export async function decodeAhead(bytes) {
-  const bitmap = await createImageBitmap(new Blob([bytes])).catch(() => null);
-  if (bitmap) ahead.push({ bytes, bitmap });
+// Gives its bytes, if it may be a picture.
+export async function decodeAhead(blob) {
+  if (blob.size < SMALLEST_PICTURE || blob.size > LARGEST_PICTURE) return;
+  // JSON, forms and ZIP files are the only other things sent.
+  if (/json|form/.test(blob.type) || /^(\{|PK)/.test(await blob.slice(0, 2).text())) return;
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const copy = bytes.slice();
+  ahead.push({ key: keyOf(copy), ...(await decoded(blob, bytes, ENOUGH)) });
+  return copy;
+}
+
+// For the picture that made Python give up its request, which can then be made again.
+export async function decodeWanted() {
+  const { bytes, enough } = wanted;
+  ahead.push({ key: keyOf(bytes), ...(await decoded(new Blob([bytes]), bytes, enough)) });
+  wanted = null;
 }
 
 export function keepOnlyFrames() {
-  const kept = ahead.filter(({ bitmap }) => bitmap.width * bitmap.height <= LARGEST_FRAME).slice(1 - FRAMES_KEPT);
-  for (const each of ahead) if (!kept.includes(each)) each.bitmap.close();
+  const kept = ahead.filter(({ isFrame }) => isFrame).slice(1 - FRAMES_KEPT);
+  for (const each of ahead) if (!kept.includes(each)) each.close?.();
   ahead = kept;
 }
 
-// Gives { width, height, drawInto(pixels) }, or nothing if it is no picture.
-export const open = takingArrays(({ data }) => {
-  const known = ahead.findLast(({ bytes }) => areSame(bytes, data));
-  try {
-    const image = known?.bitmap ?? onCanvas(data[0] === 0xff ? decodeJpeg(data) : decodePng(data));
-    return { width: image.width, height: image.height, drawInto: takingArrays((pixels) => drawInto(pixels, image)) };
-  } catch {
-    return undefined;
-  }
+// Gives { width, height, shrink, drawInto(pixels) }, or else { fault }.
+export const open = takingArrays(({ data }, enough) => {
+  const key = keyOf(data);
+  const serves = (each) => each.key === key && (each.fault || each.isFrame || each.shrink === shrinkFor(each, enough));
+  const picture = ahead.findLast(serves) ?? stored(data);
+  if (!picture) wanted = { bytes: data.slice(), enough };
+  if (!picture || picture.fault) return { fault: picture?.fault ?? "later" };
+  const { width, height } = picture;
+  return { fault: "", width, height, shrink: shrinkFor(picture, enough), drawInto: takingArrays(picture.drawInto) };
 });
+
+function stored(bytes) {
+  const header = jpegHeader(bytes);
+  // A PNG gives its width and height at a fixed place.
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const size = header ?? (bytes[0] === 0x89 && bytes.length > 24 && { width: view.getUint32(16), height: view.getUint32(20) });
+  if (!size || !isSmall(size) || header?.exif) return null;
+  try {
+    return whole(header ? decodeJpeg(bytes) : decodePng(bytes));
+  } catch {
+    return { fault: "damaged" };
+  }
+}
+
+// Tells pictures apart, so that their bytes need not be kept. Two 32-bit hashes and the length.
+function keyOf(bytes) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let [one, other] = [1, 2];
+  for (let at = 0; at + 4 <= bytes.length; at += 4) {
+    const word = view.getInt32(at, true);
+    one = Math.imul(one ^ word, 0x9e3779b1) ^ (one >>> 15);
+    other = Math.imul(other + word, 0x85ebca6b) ^ (other >>> 13);
+  }
+  return `${bytes.length} ${one} ${other}`;
+}
 
 export const asJpeg = takingArrays(({ data, shape: [height, width] }, quality) => {
   const encoder = new jpeg.JPEGEncoder();
@@ -67,31 +108,4 @@ function decodeJpeg(bytes) {
   } finally {
     decoder.delete();
   }
-}
-
-const newContext = (width, height) => new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-
-function onCanvas(image) {
-  const context = newContext(image.width, image.height);
-  context.putImageData(image, 0, 0);
-  return context.canvas;
-}
-
-function drawInto({ data, shape: [height, width] }, image) {
-  const context = newContext(width, Math.min(STRIP, height));
-  // At half size, the quickest smoothing is already the mean of each four pixels.
-  context.imageSmoothingQuality = image.width > 2 * width ? "medium" : "low";
-  context.fillStyle = "white";
-  for (let top = 0, out = 0; top < height; top += STRIP) {
-    context.fillRect(0, 0, width, STRIP);
-    context.drawImage(image, 0, -top, width, height);
-    const strip = context.getImageData(0, 0, width, Math.min(STRIP, height - top)).data;
-    for (let at = 0; at < strip.length; at += 4) {
-      data[out++] = strip[at];
-      data[out++] = strip[at + 1];
-      data[out++] = strip[at + 2];
-    }
-    strip.buffer.transfer?.(0); // frees it now, where the browser can
-  }
-  context.canvas.width = 0;
 }

@@ -19,7 +19,9 @@ export async function start(launcher, registration) {
   await show(new DOMParser().parseFromString(await reply.text(), "text/html"));
   startNotices(launcher, registration);
   while (await bridge.warmUp());
+  launcher.started();
   document.documentElement.dataset.warm = "";
+  while (await bridge.catchUp());
 }
 
 // The newest tab wins: on a phone, the one that has the lock is usually forgotten in the background.

@@ -15,19 +15,22 @@ export class Storage {
     this.writer = crypto.randomUUID();
   }
 
-  // Gives everything stored. From then on no other tab can save, not even one that was frozen as it lost the lock.
+  // From now on no other tab can save, not even one that was frozen as it lost the lock.
   async takeOver() {
-    let asked;
-    await this.transact(({ files, blocks, notes }) => {
-      notes.put(this.writer, "writer");
-      asked = [files.getAllKeys(), files.getAll(), blocks.getAllKeys(), blocks.getAll()];
-    });
-    const [paths, files, places, blocks] = asked.map((request) => request.result);
+    await this.transact(({ notes }) => notes.put(this.writer, "writer"));
     // WebKit's private windows refuse blobs.
     this.takesBlobs = await this.transact(({ notes }) => notes.put(new Blob(["?"]), "blob")).then(
       () => true,
       (error) => error.name === "QuotaExceededError",
     );
+  }
+
+  async read() {
+    let asked;
+    await this.transact(({ files, blocks }) => {
+      asked = [files.getAllKeys(), files.getAll(), blocks.getAllKeys(), blocks.getAll()];
+    });
+    const [paths, files, places, blocks] = asked.map((request) => request.result);
     return {
       files: paths.map((path, index) => [path, files[index]]),
       blocks: places.map((place, index) => [place, blocks[index]]),

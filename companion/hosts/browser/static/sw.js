@@ -1,11 +1,13 @@
 // Keeps one release of the site for use offline. The builder puts RELEASE above this, so a new release is a new service
 // worker, which the browser holds back until it has every file and the old one is out of use.
-//   RELEASE.files: path → { hash, type, parts: [[hash, bytes]] }; a file is its parts, joined and unzipped
+//   RELEASE.files: path → { hash, type, parts: [[hash, bytes]], later }; a file is its parts, joined and unpacked by
+//     xz-decompress, which is above this too. One that is marked `later` is fetched when it is first needed
 //   RELEASE.pages: the first step of each path that Python answers
 const ROOT = new URL(self.registration.scope);
 const CACHE = `facegram ${ROOT.pathname}`;
 const AT_ONCE = 4; // files
 const PATIENCE_MS = 60_000; // for one part
+const WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const fileUrl = (hash) => `${ROOT.href}kept/${hash}`;
 const partUrl = (hash) => `${ROOT.href}parts/${hash}.bin`;
 
@@ -19,12 +21,13 @@ self.onfetch = (event) => {
   const path = url.pathname.slice(ROOT.pathname.length);
   const isPage = RELEASE.pages.includes(path.split("/")[0]);
   if (path === "index.html") event.respondWith(Response.redirect(ROOT.href + url.search));
+  else if (path === "host/worker.js") event.respondWith(confined(RELEASE.files[path]));
   else if (Object.hasOwn(RELEASE.files, path)) event.respondWith(kept(RELEASE.files[path]));
   else if (isPage) event.respondWith(event.request.mode === "navigate" ? firstScreen() : askPython(event));
 };
 
 async function downloadAll() {
-  const files = [...new Map(Object.values(RELEASE.files).map((file) => [file.hash, file])).values()];
+  const files = [...new Map(Object.values(RELEASE.files).map((file) => [file.hash, file])).values()].filter(({ later }) => !later);
   const sizeOf = ({ parts }) => parts.reduce((sum, [, bytes]) => sum + bytes, 0);
   const total = files.reduce((sum, file) => sum + sizeOf(file), 0);
   let done = 0;
@@ -56,7 +59,7 @@ async function kept({ hash, type, parts }, onPart = () => {}) {
     if (!early && parts.length > 1) await cache.put(partUrl(part), new Response(pieces.at(-1)));
     await onPart(bytes, !early);
   }
-  const whole = await new Response(new Blob(pieces).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const whole = await new Response(new self["xz-decompress"].XzReadableStream(new Blob(pieces).stream())).arrayBuffer();
   await cache.put(fileUrl(hash), new Response(whole, { headers: { "Content-Type": type } }));
   for (const [part] of parts) await cache.delete(partUrl(part));
   return cache.match(fileUrl(hash));
@@ -79,6 +82,11 @@ async function dropOldFiles() {
   for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
 }
 
+// A worker takes no policy from its page, and the host may set no headers.
+async function confined(file) {
+  return new Response(await (await kept(file)).blob(), { headers: { "Content-Type": file.type, "Content-Security-Policy": WORKER_POLICY } });
+}
+
 // It stands in for every page, so its links cannot stay relative.
 async function firstScreen() {
   const page = await kept(RELEASE.files["index.html"]);
@@ -88,7 +96,7 @@ async function firstScreen() {
 async function askPython({ clientId, request }) {
   const page = await self.clients.get(clientId);
   if (!page) return Response.error();
-  const body = request.method === "POST" ? await request.arrayBuffer() : null;
+  const body = request.method === "POST" ? await request.blob() : null;
   const { port1, port2 } = new MessageChannel();
   page.postMessage({ method: request.method, url: request.url, headers: Object.fromEntries(request.headers), body }, [port2]);
   const { data: reply } = await new Promise((resolve) => {

@@ -1,67 +1,73 @@
 // Answers requests with the Flask app, one at a time. No answer leaves before what it changed is stored.
 import { Folder } from "./folder.js";
-import { decodeAhead, keepOnlyFrames } from "./pictures.js";
-import { python } from "./python.js";
+import { decodeAhead, decodeWanted, keepOnlyFrames } from "./pictures.js";
+import { startPython } from "./python.js";
 import { Storage, TakenOver } from "./storage.js";
 
 const ROOT = new URL("..", import.meta.url);
 const DATA = "/data";
-const SMALLEST_PICTURE = 64; // bytes
 const DELETING = /\/(delete|remove|bin\/empty)(\?|$)/;
-let folder;
+const { isTrial, touchPoints } = JSON.parse(self.name);
+let folder; // none in a trial, which must leave the history alone
 let server;
 let queue = start();
 queue.catch(stop);
 
+class StorageLost extends Error {}
+
 async function start() {
-  const pyodide = await python;
-  folder = new Folder(pyodide.FS, DATA, new Storage(`facegram ${ROOT.pathname}`));
-  await folder.load();
+  const storage = isTrial ? null : new Storage(`facegram ${ROOT.pathname}`);
+  const [pyodide] = await Promise.all([startPython(touchPoints), storage?.takeOver()]);
+  folder = storage && new Folder(pyodide.FS, DATA, storage);
+  await folder?.load();
   postMessage({ progress: 0.4 });
-  server = pyodide.pyimport("companion.hosts.browser.server").Server(ROOT.href, DATA);
+  server = pyodide.pyimport("companion.hosts.browser.starting").started(ROOT.href, DATA);
 }
 
-self.onmessage = ({ data: request, ports: [port] }) => {
-  queue = queue.then(async () => {
-    const reply = await (request ? answer(request) : server.warm_up());
-    port.postMessage(reply);
-  });
+self.onmessage = ({ data: { id, request, isRepeat } }) => {
+  queue = queue.then(async () => postMessage({ id, reply: await (request.url ? answer(request, isRepeat) : server[request]()) }));
   queue.catch(stop);
 };
 
-async function answer({ method, url, headers, body }) {
-  const bytes = new Uint8Array(body instanceof Blob ? 0 : (body ?? 0));
+async function answer({ method, url, headers, body }, isRepeat) {
+  const picture = body && (await decodeAhead(body));
   const sent = {
-    size: body instanceof Blob ? body.size : bytes.length,
-    part: (from, to) => (body instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))) : bytes.subarray(from, to)),
+    size: body?.size ?? 0,
+    part: (from, to) => picture?.subarray(from, to) ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))),
   };
-  if (mayBePicture(bytes)) await decodeAhead(bytes);
   const ask = (verb) => {
     const parts = [];
-    const head = JSON.parse(verb(method, url, JSON.stringify(headers), sent, (part) => parts.push(new Blob([part.toJs()]))));
-    return { ...head, body: new Blob(parts) };
+    const head = verb(method, url, JSON.stringify(headers), sent, (part) => parts.push(new Blob([part.toJs()])));
+    return head && { ...JSON.parse(head), body: new Blob(parts) };
   };
-  const reply = ask(server.answer);
-  if (mayBePicture(bytes)) keepOnlyFrames();
+  let reply = ask(server.answer);
+  while (!reply) {
+    await decodeWanted();
+    reply = ask(server.answer);
+  }
+  keepOnlyFrames();
+  // Frees it now. This works only for an array that no browser API has seen: for others, it just delays collection.
+  picture?.buffer.transfer?.(0);
   try {
-    await folder.save(DELETING.test(url));
+    await folder?.save(DELETING.test(url));
   } catch (error) {
     if (error instanceof TakenOver) throw error;
     // Looking at a page promises nothing, so what that wrote can wait for the next save.
     if (method === "GET") return reply;
+    // In WebKit, a worker that has lost its connection never gets another.
+    if (error.name !== "QuotaExceededError" && !isRepeat) throw new StorageLost(error);
     console.warn(error);
     server.close();
-    folder.restore();
+    await folder.load();
     server.open();
     return ask(server.refuse_unsaved);
   }
   return reply;
 }
 
-// JSON and ZIP files are the only other things sent.
-const mayBePicture = (bytes) => bytes.length >= SMALLEST_PICTURE && !"{P".includes(String.fromCharCode(bytes[0]));
-
 function stop(error) {
+  if (error instanceof StorageLost) return postMessage({ isLost: true });
   console.error(error);
-  postMessage({ stopped: error instanceof TakenOver ? "elsewhere" : "failed", detail: String(error).trim().split("\n").at(-1) });
+  const stopped = error instanceof TakenOver ? "elsewhere" : error.type === "WrongAnswer" ? "wrong" : "failed";
+  postMessage({ stopped, detail: String(error).trim().split("\n").at(-1) });
 }
