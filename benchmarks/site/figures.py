@@ -1,141 +1,140 @@
-"""Size, start, the time to a verdict, and memory."""
+"""Size, start, the time to a verdict, and memory. Builds that are compared take turns, so that both meet one load."""
 
-import gzip
-import multiprocessing
-import os
-import statistics
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-
-import cv2
-import numpy as np
-import psutil
+from statistics import median
 
 from benchmarks.site.browser import Visitor
-from companion.assets import WEB
-from companion.game.tiles import as_placed
-from datasets.drawing import to_bytes
-from datasets.games import Turn, random_game
-from datasets.light import as_jpeg
-from datasets.photographer import Photographer
-from datasets.sample_game import sample_deck
-from datasets.surfaces import wood
+from benchmarks.site.hosting import StaticHost
+from benchmarks.site.material import GAMES, LARGE_TURN, SETUP, Material
+from benchmarks.site.memory import Tab
 
 NEAR_50 = range(42, 59)  # tiles on the table
-SLOWED = 4
-FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
-LONGEST_FREEZE = """() => {
-  window.longestFreeze = 0;
-  new PerformanceObserver((tasks) => {
-    for (const { duration } of tasks.getEntries()) longestFreeze = Math.max(longestFreeze, duration);
-  }).observe({ type: "longtask" });
+EARLY_TURN = 10
+Builds = Mapping[str, Visitor]
+# From the choice of a photo until the page has shown its answer.
+TIME_PHOTO = """() => {
+  window.timed = new Promise((done) => addEventListener("change", () => {
+    const begun = performance.now();
+    document.addEventListener("shown", () => done(performance.now() - begun), { once: true });
+  }, { once: true, capture: true }));
 }"""
+TIME_START = """
+new MutationObserver(() => (window.readyAt ??= performance.now()))
+  .observe(document, { subtree: true, attributeFilter: ["data-warm"] });
+"""
+TIME_PAGE = """async (url) => {
+  const { visit } = await import(new URL("static/js/navigation.js", (await navigator.serviceWorker.ready).scope));
+  const begun = performance.now();
+  await visit(url);
+  return performance.now() - begun;
+}"""
+SETTLED = "body[data-ready]:not(.busy)"
 
 
-def size(site: Path) -> None:
-    sizes = {path: len(gzip.compress(path.read_bytes(), 6)) for path in site.rglob("*") if path.is_file()}
-    beside = sum(count for path, count in sizes.items() if path.name == "source.zip")
-    print(f"the whole site, gzipped: {sum(sizes.values()) / 1e6:.1f} MB, of which the source is {beside / 1e6:.1f}")
+@dataclass(frozen=True)
+class Turn:
+    tiles: int
+    seconds: float
+    cpu_seconds: float
+    peak: float  # megabytes
+    after: float
 
 
-def start(visitor: Visitor) -> None:
-    runs = [(visitor.open(), visitor.page.evaluate(FIRST_PAINT)) for _ in range(5)]
-    ready, first = map(statistics.median, zip(*runs, strict=True))
-    print(f"from the cache: the first screen in {first:.2f} s, and ready to read a photo in {ready:.1f} s")
-
-
-def whole_game() -> list[tuple[Turn, bytes]]:
-    rng = np.random.default_rng([3, 1])
-    photographer, grain = (
-        Photographer(rng, sample_deck(), wood(rng)),
-        rng.normal(0, 2, (3000, 4000, 1)).astype(np.float32),
-    )
-    photos = []
-    for number, turn in enumerate(list(random_game(rng))):
-        scene = photographer.photo({**turn.board, **turn.play}, tilt=number % 4 * 10, side=100 * number)
-        # Grain at full size makes the file as costly to decode as a phone's.
-        photos.append((turn, as_jpeg(to_bytes(cv2.resize(scene.photo, (4000, 3000)) + grain), 92)))
-    return photos
-
-
-def play(visitor: Visitor, photos: list[tuple[Turn, bytes]], taught: bool) -> None:
+def first_visit(name: str, visitor: Visitor, host: StaticHost) -> None:
     visitor.open()
-    deck = visitor.call("api/decks/import", (WEB / "sample" / "tiles.deck").read_bytes())["id"] if taught else "learn"
-    setup, times, peak = {"players": ["A", "B"], "deck": deck, "target": 500}, [], [0]
-    url, over = "api/matches/" + visitor.call("api/matches", setup)["id"], threading.Event()
-    renderers = [each for each in visitor.processes() if "--type=renderer" in " ".join(each.cmdline())]
-
-    def watch() -> None:
-        while not over.wait(0.02):
-            with suppress(psutil.Error):
-                peak.append(max(each.memory_info().rss - each.memory_info().shared for each in renderers))
-
-    (watcher := threading.Thread(target=watch, daemon=True)).start()
-    for turn, jpeg in photos:
-        state = visitor.call(f"{url}/photo", jpeg)
-        times += [visitor.milliseconds] * (len(state["board"]) in NEAR_50)
-        while state["screen"] == "question":
-            state = visitor.call(f"{url}/actions", {"action": "go_on"})
-        if state["entries"][-1]["points"] != turn.verdict.points:
-            raise RuntimeError("a wrong score cannot be timed")
-    over.set()
-    watcher.join()
-    mode = "taught" if taught else "untaught"
-    print(f"{mode}: a verdict near 50 tiles in {statistics.median(times) / 1000:.2f} s; peak {max(peak) / 1e6:.0f} MB")
+    paths = [*(f"parts/{part}" for part in host.parts_sent), "sw.js", "index.html"]
+    print(f"{name}: a first visit downloads {sum((host.folder / path).stat().st_size for path in paths) / 1e6:.1f} MB")
 
 
-def slowed(visitor: Visitor, photos: list[tuple[Turn, bytes]]) -> None:
-    """Chromium's own throttle leaves workers alone, so the browser shares one core with three busy loops."""
+def start(builds: Builds) -> None:
+    for visitor in builds.values():
+        visitor.page.add_init_script(TIME_START)
+    runs = [{name: _started(visitor) for name, visitor in builds.items()} for _ in range(5)]
+    for name in builds:
+        print(f"{name}: ready to read, from the cache, in {median(run[name] for run in runs):.2f} s")
+
+
+def _started(visitor: Visitor) -> float:
     visitor.open()
-    deck, times = visitor.call("api/decks/import", (WEB / "sample" / "tiles.deck").read_bytes())["id"], []
-    for number, (turn, jpeg) in enumerate(pair for pair in photos if len(pair[0].board) in NEAR_50):
-        url = "api/matches/" + visitor.call("api/matches", {"players": ["A", "B"], "deck": deck})["id"]
-        visitor.call(f"{url}/actions", {"action": "move", "move": {"kind": "board", "tiles": as_placed(turn.board)}})
-        with _crowded(visitor, SLOWED - 1 if number > 1 else 0):
-            visitor.call(f"{url}/photo", jpeg)
-        times += [visitor.milliseconds] * (number > 1)
-    print(f"taught, on a quarter of one core: {statistics.median(times) / 1000:.2f} s")
+    seconds = visitor.page.evaluate("readyAt / 1000")
+    visitor.page.goto("about:blank")
+    return float(seconds)
 
 
-def freeze(visitor: Visitor, photos: list[tuple[Turn, bytes]], scratch: Path) -> None:
-    visitor.open("matches/" + visitor.call("api/matches", {"players": ["A", "B"], "deck": "learn"})["id"])
-    visitor.page.evaluate(LONGEST_FREEZE)
-    for turn, jpeg in photos[:3]:
-        with visitor.page.expect_file_chooser() as chooser:
-            visitor.page.get_by_role("button", name="Gallery").click()
-        # As a file, since the page itself would have to unpack bytes that were handed to it.
-        (file := scratch / f"{len(turn.board)}.jpg").write_bytes(jpeg)
-        chooser.value.set_files(file)
-        visitor.page.locator(".window image").nth(len(turn.board) + len(turn.play) - 1).wait_for()
-        visitor.page.wait_for_timeout(1000)
-    print(f"the page's longest freeze while photos are read: {visitor.page.evaluate('longestFreeze'):.0f} ms")
+def play(builds: Builds, material: Material) -> None:
+    """A default game, untaught, through the page."""
+    tabs, turns = {name: _begin(visitor) for name, visitor in builds.items()}, {name: list[Turn]() for name in builds}
+    for photo, tiles, points in material.turns:
+        for name, visitor in builds.items():
+            turns[name].append(_turn(visitor, tabs[name], photo, tiles, points))
+    for name, played in turns.items():
+        near = [turn for turn in played if turn.tiles in NEAR_50]
+        seconds, cpu = median(turn.seconds for turn in near), median(turn.cpu_seconds for turn in near)
+        print(f"{name}: a verdict near 50 tiles in {seconds:.2f} s, with {cpu:.2f} s of the tab's CPU time")
+        growth = played[-1].after - played[EARLY_TURN - 1].after
+        peak = max(turn.peak for turn in played)
+        print(f"{name}: a peak of {peak:.0f} MB over {len(played)} turns; {growth:+.0f} MB from turn {EARLY_TURN} on")
 
 
-def _spin() -> None:
-    while True:
-        pass
+def _begin(visitor: Visitor) -> Tab:
+    visitor.open()
+    _show(visitor, "matches/" + visitor.call("api/matches", SETUP)["id"])
+    return Tab(visitor)
 
 
-@contextmanager
-def _crowded(visitor: Visitor, loops: int) -> Iterator[None]:
-    cores, spinners = os.sched_getaffinity(0), [multiprocessing.Process(target=_spin) for _ in range(loops)]
+def _show(visitor: Visitor, path: str) -> float:
+    return float(visitor.page.evaluate(TIME_PAGE, visitor.url + path))
 
-    def pin(to: set[int]) -> None:
-        for process in visitor.processes():
-            with suppress(psutil.Error, OSError):
-                for thread in process.threads():
-                    os.sched_setaffinity(thread.id, to)
 
-    for spinner in spinners:
-        spinner.start()
-        os.sched_setaffinity(spinner.pid or 0, {min(cores)})
-    pin({min(cores)})
-    try:
-        yield
-    finally:
-        pin(cores)
-        for spinner in spinners:
-            spinner.kill()
-            spinner.join()
+def _turn(visitor: Visitor, tab: Tab, photo: Path, tiles: int, points: int) -> Turn:
+    page, path = visitor.page, visitor.page.url.removeprefix(visitor.url)
+    with page.expect_file_chooser() as chooser:
+        page.locator("[data-upload][data-source=gallery]").first.click()
+    page.evaluate(TIME_PHOTO)
+    with tab.watched():
+        cpu_before = tab.cpu_seconds
+        chooser.value.set_files(photo)
+        seconds, cpu = page.evaluate("timed") / 1000, tab.cpu_seconds - cpu_before
+        page.locator(SETTLED).wait_for(state="attached")
+        while (state := visitor.call(f"api/{path}"))["screen"] == "question":
+            visitor.call(f"api/{path}/actions", {"action": "go_on"})
+            _show(visitor, path)
+        page.wait_for_timeout(500)  # its pictures arrive, and the page takes a second tap
+    if state["entries"][-1]["points"] != points:
+        raise RuntimeError(f"{photo.name} got a wrong score, which cannot be timed")
+    return Turn(tiles, seconds, cpu, tab.peak, tab.megabytes)
+
+
+def early_peak(visitor: Visitor, material: Material, last: Path | None = None) -> float:
+    """Of a game's first turns. `last` stands in for the photo of the last of them."""
+    tab, (*turns, (photo, tiles, points)) = _begin(visitor), material.turns[: LARGE_TURN + 1]
+    return max(_turn(visitor, tab, *turn).peak for turn in [*turns, (last or photo, tiles, points)])
+
+
+def transfer(visitor: Visitor, material: Material, verb: str) -> None:
+    visitor.open("data")
+    page, before = visitor.page, (tab := Tab(visitor)).megabytes
+    with tab.watched():
+        if verb == "importing":
+            with page.expect_file_chooser() as chooser:
+                page.get_by_role("button", name="Import a backup").click()
+            chooser.value.set_files(material.backup)
+            page.get_by_text(f"Games added: {GAMES}").first.wait_for()
+            size = material.backup.stat().st_size
+        else:
+            with page.expect_download() as download:
+                page.get_by_role("link", name="Save a backup").click()
+            size = download.value.path().stat().st_size
+    print(f"{verb} {GAMES} games, {size / 1e6:.0f} MB: {tab.peak - before:+.0f} MB")
+
+
+def pages(visitor: Visitor) -> None:
+    """The first time for each, in a game that is under way."""
+    match = visitor.page.url.rpartition("/")[2]
+    for name, path in {"History": "history", "a summary": f"history/{0:012x}", "Players": "players"}.items():
+        print(f"{name}, with {GAMES} games: {_show(visitor, path):.0f} ms")
+    rack = {"purpose": "hint", "player": "A", "tiles": [{"tile": [0, face]} for face in range(6)]}
+    visitor.call(f"api/matches/{match}/rack", {"rack": rack, "step": {"do": "hint", "level": 4}})
+    print(f"a hint, for six tiles of one colour: {visitor.milliseconds:.0f} ms")
