@@ -73,9 +73,11 @@ def play(builds: Builds, material: Material) -> None:
         near = [turn for turn in played if turn.tiles in NEAR_50]
         seconds, cpu = median(turn.seconds for turn in near), median(turn.cpu_seconds for turn in near)
         print(f"{name}: a verdict near 50 tiles in {seconds:.2f} s, with {cpu:.2f} s of the tab's CPU time")
+        print(f"{name}: the first photo in {played[0].seconds:.2f} s, with {played[0].cpu_seconds:.2f} s of CPU time")
         growth = played[-1].after - played[EARLY_TURN - 1].after
         peak = max(turn.peak for turn in played)
         print(f"{name}: a peak of {peak:.0f} MB over {len(played)} turns; {growth:+.0f} MB from turn {EARLY_TURN} on")
+        print(f"{name}: MB after every other turn:", *(f"{turn.after:.0f}" for turn in played[1::2]))
 
 
 def _begin(visitor: Visitor) -> Tab:
