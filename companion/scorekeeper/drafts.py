@@ -16,6 +16,7 @@ from companion.scorekeeper.reconciling import Stretch, photo_groups
 from companion.scorekeeper.sheet import Sheet, not_on_offer, tiles_of
 
 LONG_WAIT = 1.6  # times the usual wait between turns; a forgotten photo doubles it
+OVER_LONGEST = 1.25  # times the longest wait so far, since some turns take minutes of thought
 SHORTEST_LONG_WAIT = 20  # seconds; photos of a past game arrive quicker than any turn
 WAITS_NEEDED = 2
 
@@ -113,7 +114,9 @@ def enter(sheet: Sheet, *changes: Change, checked: bool = True) -> None:
 
 def _came_late(sheet: Sheet) -> bool:
     *usual, last = [0.0, *(later - earlier for earlier, later in pairwise(sheet.times.values()))]
-    return len(usual) > WAITS_NEEDED and last > max(LONG_WAIT * median(usual[1:]), SHORTEST_LONG_WAIT)
+    return len(usual) > WAITS_NEEDED and last > max(
+        LONG_WAIT * median(usual[1:]), OVER_LONGEST * max(usual), SHORTEST_LONG_WAIT
+    )
 
 
 def drop_waiting(sheet: Sheet, laid: Tiles) -> None:
