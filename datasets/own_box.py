@@ -1,31 +1,28 @@
-"""Examples of one real box, in 36 classes: scenes made of its deck's crops, and the kept photos of its games."""
+"""Examples of one real box: scenes made of its deck's crops, and the kept photos of its games."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 
-import cv2
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.random import Generator
-from tqdm import tqdm
 
-from companion.game.tiles import TRAITS, Tile
+from companion.game.tiles import Tile
 from companion.store import matches, photos
 from companion.store.database import Database
+from companion.vision.crops import Cropper
 from companion.vision.deck import Deck
-from companion.vision.geometry.poses import poses_of, rotations, sizes_of
+from companion.vision.detection import finder
+from companion.vision.faces.tuned import TILE_PIXELS as NAMED_AT
+from companion.vision.geometry.poses import moved, poses_of, rotations, steps_between
 from companion.vision.photo import Photo, open_photo
 from companion.vision.sighting import likeliest, sight
-from datasets import scene_set
 from datasets.decks import DrawnDeck
-from datasets.drawing import Array, log_uniform, rounded_square
-from datasets.light import as_jpeg
+from datasets.drawing import Array, rounded_square
 from datasets.training import training_scenes
 
-TILE_PIXELS = (22, 58)
-CUTS_OF_A_PHOTO = 4
+MOST_STRANGERS = 6  # from one picture
 MOST_PHOTOS = 250  # so that tuning still ends in time
 SURE = 0.95  # the chance that a label is right
 HELD_BACK = 5  # one game, or with a single game one photo, in this many
@@ -46,9 +43,7 @@ def cut_deck(deck: Deck, rng: Generator) -> DrawnDeck:
     return DrawnDeck("cut", {}, deck.pictures, outline, is_round, thickness, edge * 0.8, edge, rng.uniform(0, 1))
 
 
-def scenes(
-    deck: Deck, seed: int, size: int = scene_set.SIZE, tile_pixels: tuple[int, int] = TILE_PIXELS
-) -> Iterator[Example]:
+def scenes(deck: Deck, seed: int, size: int = 320, tile_pixels: tuple[int, int] = (30, 70)) -> Iterator[Example]:
     for scene, _ in training_scenes(seed, size, tile_pixels, lambda rng: cut_deck(deck, rng)):
         poses = poses_of(np.array(list(scene.corners.values())).reshape(-1, 4, 2))
         yield Example(scene.photo, [Tile(piece.colour, piece.expression) for piece in scene.corners], poses)
@@ -78,43 +73,15 @@ def _labelled(photo: Photo, deck: Deck) -> Example | None:
     return Example(seen.photo.pixels, [likeliest(odds)[0] for odds in seen.odds], seen.poses)
 
 
-def _cut(rng: Generator, example: Example) -> Example:
-    """A square of the photo, round one of its tiles, at any angle."""
-    size, zoom = scene_set.SIZE, log_uniform(rng, *TILE_PIXELS) / np.median(sizes_of(example.poses))
-    axes = rotations(rng.uniform(0, 6.3)) * zoom
-    warp = np.column_stack([axes, size / 2 - axes @ example.poses[rng.integers(len(example.poses)), :, 2]])
-    pixels = cv2.warpAffine(cv2.GaussianBlur(example.pixels, (0, 0), 0.35 / min(zoom, 1)), warp, (size, size))
-    poses = axes @ example.poses + warp * (0, 0, 1)
-    inside = ((poses[..., 2] >= 0) & (poses[..., 2] < size)).all(1)
-    return Example(pixels, [tile for tile, shows in zip(example.tiles, inside, strict=True) if shows], poses[inside])
+def windows(rng: Generator, example: Example, is_round: bool, side: int) -> tuple[Array, Array]:
+    """Each tile straightened about as well as the squarer would, in a square of that side; and its names.
 
-
-def _write(folder: Path, split: str, name: str, example: Example, deck: Deck) -> None:
-    boxes = [
-        (tile.colour * TRAITS + tile.expression, scene_set.box_corners(pose, deck.legend.shape == "round"))
-        for tile, pose in zip(example.tiles, example.poses, strict=True)
-    ]
-    scene_set.write_example(folder, split, name, as_jpeg(example.pixels, 88), boxes)
-
-
-def _write_scenes(folder: Path, split: str, seed: int, deck: Deck) -> None:
-    for index, example in enumerate(islice(scenes(deck, seed), scene_set.SHARD)):
-        _write(folder, split, f"{seed}-{index}", example, deck)
-
-
-def build(folder: Path, deck: Deck, count: int, real: list[Example], jobs: int) -> Path:
-    """Write the data set, unless it is there already, and return its data file."""
-    if not (folder / "data.yaml").exists():
-        shards = [
-            ("val", scene_set.VALIDATION_SEED),
-            *(("train", seed) for seed in range(-(-count // scene_set.SHARD))),
-        ]
-        written = Parallel(jobs, return_as="generator")(
-            delayed(_write_scenes)(folder, *shard, deck) for shard in shards
-        )
-        list(tqdm(written, "scenes", len(shards), unit_scale=scene_set.SHARD))
-        rng = np.random.default_rng(0)
-        for (number, example), cut in product(enumerate(real), range(CUTS_OF_A_PHOTO)):
-            _write(folder, "train", f"photo-{number}-{cut}", _cut(rng, example), deck)
-    names = product(deck.legend.colours, deck.legend.expressions)
-    return scene_set.write_data_file(folder, [f"{colour} {expression}" for colour, expression in names])
+    Then whatever else the finder half believes in, with -1 for names.
+    """
+    boxes = finder.boxes(example.pixels, least=0.02)[0]
+    strangers = boxes[steps_between(example.poses, boxes[..., 2]).min(0, initial=1) > 0.6][:MOST_STRANGERS]
+    count = len(poses := np.concatenate([example.poses, strangers]))
+    warps = (np.eye(2) + rng.normal(0, 0.03, (count, 2, 2))) @ rotations(rng.uniform(0, 6.3, count) * is_round)
+    poses = moved(poses, warps * np.exp(rng.normal(0, 0.03, (count, 1, 1))), rng.normal(0, 0.03, (count, 2)))
+    names = np.array([*example.tiles, *[(-1, -1)] * len(strangers)], int).reshape(-1, 2)
+    return Cropper(example.pixels).cut(poses, side / NAMED_AT, side), names

@@ -96,8 +96,8 @@ def stock() -> YOLO:
     return YOLO("yolo11n-obb.yaml")
 
 
-def export(weights: Path, out: Path, **notes: str) -> None:
+def export(weights: Path, out: Path) -> None:
     model = YOLO(weights)
     model.model.model[-1].dfl = Distances(model.model.model[-1].reg_max)
     shutil.move(model.export(format="onnx", dynamic=True, opset=17, imgsz=scene_set.SIZE), out)
-    set_metadata(out, notes)
+    set_metadata(out, {})

@@ -1,14 +1,15 @@
-"""Fine-tune the finder into a detector that names the 36 tiles of one deck, and say whether it reads them better."""
+"""Make the finder into a detector that names the 36 tiles of one deck, and say how well it reads them."""
 
 import argparse
 import sys
 import time
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
+from tqdm import tqdm
 
 from companion.problems import Problem
 from companion.store.database import Database
@@ -18,10 +19,9 @@ from companion.vision.geometry.poses import steps_between
 from companion.vision.photo import Photo
 from companion.vision.sighting import detect
 from datasets import own_box, scene_set
-from models import finder
+from models import naming_head
 
-# Flips and hue shifts would change what a tile is.
-RECIPE = {"fliplr": 0.0, "flipud": 0.0, "bgr": 0.0, "hsv_h": 0.0, "hsv_s": 0.15, "cls": 3.0, "lr0": 0.004}
+CUTS_OF_A_PHOTO = 2
 TRIAL_SCENES = 60
 TRIAL_SEED = scene_set.VALIDATION_SEED + 1
 
@@ -61,18 +61,20 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="the ONNX file to write; by default, beside the deck")
     parser.add_argument("--data", type=Path, help="the server's data folder, for its kept photos")
     parser.add_argument("--work", type=Path, default=Path("build/tuning"))
-    parser.add_argument("--scenes", type=int, default=3000)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--scenes", type=int, default=1500)
+    parser.add_argument("--steps", type=int, default=1500)
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     cv2.setNumThreads(0)
     started, deck, out = time.monotonic(), open_deck(options.deck), options.out or options.deck.with_suffix(".onnx")
     real, held_back = own_box.kept_photos(Database(options.data), deck)
-    work = options.work / f"{tuned.fingerprint(deck)[:12]}-{len(real)}-{options.scenes}-{options.epochs}"
-    data = own_box.build(work / "scenes", deck, options.scenes, real, options.threads)
-    trained = finder.fit(work / "run", finder.shipped(work / "start.pt"), data, epochs=options.epochs, **RECIPE)
-    finder.export(trained, out, format=tuned.FORMAT, deck=tuned.fingerprint(deck))
+    work = options.work / f"{tuned.fingerprint(deck)[:12]}-{len(real)}-{options.scenes}-{options.steps}.pt"
+    examples = chain(
+        tqdm(islice(own_box.scenes(deck, 0), options.scenes), "scenes", options.scenes), real * CUTS_OF_A_PHOTO
+    )
+    head = naming_head.train(examples, deck.legend.shape == "round", options.steps, work)
+    naming_head.export(head, out, {"format": tuned.FORMAT, "deck": tuned.fingerprint(deck)})
     print(f"Wrote {out}, from {options.scenes} scenes and {len(real)} kept photos.")
     report(deck, out, held_back)
     print(f"That took {(time.monotonic() - started) / 60:.0f} minutes.")

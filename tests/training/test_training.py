@@ -102,7 +102,7 @@ def test_tuning_learns_from_kept_photos_and_its_model_stands_in_for_the_reader(t
     real, held_back = own_box.kept_photos(Database(tmp_path / "data"), deck)
     assert ([len(example.tiles) for example in real], len(held_back)) == ([2, 4], 1)
     assert tune.errors(deck, [*real, *held_back]) == 0, "the labels lie on the right tiles"
-    options = ["--out", model, "--data", tmp_path / "data", "--work", tmp_path, "--scenes", 96, "--epochs", 1]
+    options = ["--out", model, "--data", tmp_path / "data", "--work", tmp_path, "--scenes", 24, "--steps", 3]
     told = subprocess.check_output([sys.executable, "-m", "models.tune", *map(str, [DECK_FILE, *options])], text=True)
     assert "1 unseen kept photos, as the reader labelled them, 3 tiles: 0 errors as shipped" in told
     assert "The shipped models read this deck better" in told

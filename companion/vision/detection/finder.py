@@ -54,7 +54,7 @@ def boxes(pixels: Array, model: Path = networks.FINDER, least: float = FAINT) ->
     padded[0, :, :height, :width] = pixels.transpose(2, 0, 1)
     padded *= 1 / 255
     found = networks.run(model, padded)[0]
-    scores = found[4:-1].max(0)
+    scores = found[4:-1].sum(0)
     kept = (scores > least) & (found[2:4].min(0) > 2)
     found, scores = found.T[kept].astype(float), scores[kept]
     # Neighbouring anchors give nearly the same box. Dropping those first halves the time of what follows.

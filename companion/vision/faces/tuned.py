@@ -17,8 +17,8 @@ from companion.vision.faces.reader import Comparison, Reader
 from companion.vision.numerics import logit
 from companion.vision.photo import Photo
 
-FORMAT = "facegram-detector 1"
-TILE_PIXELS = 44  # the middle of the sizes that it is tuned on
+FORMAT = "facegram-detector 2"
+TILE_PIXELS = 44  # the size that it names tiles at
 WINDOW = 3 * STRIDE
 ANCHORS = WINDOW // 8
 LEAST_SCORE = 1e-5
@@ -64,7 +64,9 @@ class TunedReader(Reader):
         scores = np.concatenate([tokens, self._memory]).reshape(-1, TRAITS, TRAITS) + LEAST_SCORE
         traits = np.stack([scores.sum(2), scores.sum(1)]) / scores.sum((1, 2))[:, None]
         same = traits @ traits.swapaxes(1, 2)
-        return Comparison(logit(same) - logit(1 / TRAITS), logit(tokens.sum(1).clip(LEAST_SCORE, 1 - LEAST_SCORE)))
+        return Comparison(
+            logit(same) - logit(1 / TRAITS), logit(tokens.max(1, initial=0).clip(LEAST_SCORE, 1 - LEAST_SCORE))
+        )
 
     def _remember(self, deck: Deck) -> Array:
         return np.asarray(np.eye(TRAITS * TRAITS)[self.names @ (TRAITS, 1)])
