@@ -12,6 +12,7 @@ from companion.vision.reading import Advice
 DARK = 48  # of 255, for the brightest part of the photo
 FAR = 20  # pixels a tile
 SOFT = 0.14  # fine detail as a share of coarse detail; sharp faces give 0.2 or more
+PATCHES = 7  # along each side of a photo
 FULL, INKED = 250, 25  # of 255: a channel that can hold no more, and the least chroma of an ink
 BLEACHED = 0.5  # of the tiles' ink
 
@@ -30,12 +31,24 @@ def flaw(photo: Photo, poses: Array) -> Advice | None:
     """`poses` are whatever looked like tiles."""
     if np.percentile(photo.cropper.halved(3).max(2), 99.5) < DARK:
         return "dark"
+    if _is_blurred_all_over(photo):
+        return "blurred"
     if not len(poses):
         return None
     if is_far(poses):
         return "far"
     crops = photo.cropper.cut(poses[:24])
     return "blurred" if sharpness(crops) < SOFT else "bleached" if bleaching(crops).mean() > BLEACHED else None
+
+
+def _is_blurred_all_over(photo: Photo) -> bool:
+    """Where the blur is worst no tile is found, so this judges the parts of the photo with the most contrast."""
+    side = photo.size.min() / PATCHES
+    middles = (np.indices((PATCHES, PATCHES)).reshape(2, -1).T + 0.5) * photo.size / PATCHES
+    crops = photo.cropper.cut(np.array([np.column_stack([np.eye(2) * side, middle]) for middle in middles]))
+    contrasts = crops.std((1, 2)).max(1)
+    best = [row for row in np.argsort(-contrasts)[:PATCHES] if contrasts[row] > INKED]
+    return bool(best) and sharpness(crops[best]) < SOFT
 
 
 def is_far(poses: Array) -> bool:

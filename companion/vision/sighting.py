@@ -15,7 +15,7 @@ from companion.vision.detection.outlines import LIKELY, outlines
 from companion.vision.faces.naming import fits
 from companion.vision.faces.reader import Comparison, Reader
 from companion.vision.faces.tuned import TunedReader
-from companion.vision.geometry.poses import corners_of, steps_between
+from companion.vision.geometry.poses import corners_of, moved, rotations, steps_between
 from companion.vision.numerics import chances, expit, logit
 from companion.vision.photo import Photo
 from companion.vision.reading import Corners
@@ -50,7 +50,11 @@ class Sighting:
     def studied(self, rows: list[int] | slice = slice(None)) -> "Sighting":
         """With a closer look at some, or at all."""
         tokens = self.tokens.copy()
-        tokens[rows] = self.reader.tokens(self.photo, self.poses[rows], studied=True)
+        # A round token may lie at any angle, so quarter turns alone would keep whatever is odd about that one.
+        turns = rotations(np.radians([0, 30, 60] if self.is_round else [0]))
+        tokens[rows] = np.mean(
+            [self.reader.tokens(self.photo, moved(self.poses[rows], turn), True) for turn in turns], 0
+        )
         return replace(self, tokens=tokens)
 
     def with_deck(self, deck: Deck) -> "Sighting":

@@ -21,9 +21,12 @@ from companion.vision.faces.grouping import grouped, renumbered
 from companion.vision.photo import Photo
 from companion.vision.reading import Question, Reading
 from companion.vision.teaching.portraits import described, portraits
+from datasets.boxes.faces import Expression
 from datasets.games import random_game
 from datasets.light import Light, as_jpeg
-from datasets.sample_game import FACES
+from datasets.photographer import Photographer
+from datasets.sample_game import FACES, sample_deck
+from datasets.surfaces import wood
 from tests.support import kitchen
 
 SETUP = moves.Setup(("Ana", "Luis"))
@@ -144,3 +147,15 @@ def test_a_close_up_judges_a_line_by_the_earlier_pictures_of_its_unseen_tiles(sh
     left = min(corners[:, 0].min() for corners in scene.corners.values())
     outcome = Autopilot(keeper).photo(Photo(scene.photo[:, int(right - shown * (right - left) / 6) :].copy()))
     assert (outcome.points, outcome.sure) == (12, True)
+
+
+def test_a_taught_deck_that_turns_out_to_be_of_another_box_is_left_as_it_is(site):
+    strange = [Expression(eyes, "none", mouth) for eyes, mouth in (("cross", "tongue"), ("shades", "kiss"))]
+    rng = np.random.default_rng([kitchen.TESTING, 10])
+    photographer = Photographer(rng, sample_deck([*FACES[:4], *strange]), wood(rng), (1200, 900))
+    match = site.start()
+    taught = matches.deck_of(site.db, match)
+    for drawing in ("r0 r1", "r0 r1 r4 r5", "r0 r1 r4 r5\n.. .. b4"):
+        state = site.photo(match, as_jpeg(photographer.photo(kitchen.table(drawing)).photo, 88))
+    assert [entry["points"] for entry in state["entries"]] == [2, 4, 2]
+    assert [decks.load(site.db, each).deck.legend.learning for each in (taught, state["deck"])] == [False, True]

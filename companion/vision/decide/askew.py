@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.game.referee import HouseRules, judge
 from companion.game.tiles import EVERY_TILE, Cell
+from companion.vision.decide.cell_map import SURELY_THERE
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.geometry.grid import FLAT, Grid, Slack, near, within
 from companion.vision.geometry.lattice import Lattice, as_points
@@ -36,7 +37,9 @@ def ill_placed(grid: Grid, board: Collection[Cell]) -> set[Cell]:
 def askew_tiles(seen: Sighting, rows: dict[Cell, int], lattice: Lattice, board: Collection[Cell]) -> dict[Cell, int]:
     others = np.setdiff1d(np.flatnonzero(seen.presence > LIKELY), list(rows.values()))
     others = others[np.argsort(-seen.presence[others])]
-    gaps = steps_between(seen.poses[list(rows.values())], seen.poses[others, :, 2]).min(0)
+    # An outline that reads poorly may be half of a tile that was dropped on it.
+    sure = [row for row in rows.values() if seen.presence[row] > SURELY_THERE]
+    gaps = steps_between(seen.poses[sure], seen.poses[others, :, 2]).min(0, initial=np.inf)
     overlaid = np.triu(steps_between(seen.poses[others], seen.poses[others, :, 2]) < 0.5, 1).any(0)
     places, _, warped = lattice.misfit(seen.poses[others])
     found: dict[Cell, int] = {}

@@ -45,7 +45,7 @@ class CellMap:
         # A face under a finger or a glint says less about whether a tile is there.
         found = self.seen.comparison.belongs[rows] * (1 - expit(hidden) / 2) + (self.seen.outline[rows] + tile) / 2
         tile, hidden = np.reshape([self.cover[cell] for cell in bare], (-1, 2)).T
-        unseen = NOTHING_FOUND + (tile + hidden.clip(None, 0)) / 2
+        unseen = NOTHING_FOUND + tile / 2 + hidden.clip(None, 0)
         return dict(zip([*self.found, *bare], expit(np.concatenate([found, unseen])).tolist(), strict=True))
 
     def likely_cells(self) -> set[Cell]:

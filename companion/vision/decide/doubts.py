@@ -68,9 +68,9 @@ def about_unseen_cells(cell_map: CellMap, known: Known, play: Tiles) -> Iterator
     chances = {}
     for cell in cell_map.cover.keys() - known.board.keys() - play.keys():
         is_hidden, chance = cell_map.is_hidden(cell), cell_map.presence[cell] * (cell not in cell_map.found)
-        # People photograph the table when they have played, so if nothing new shows, it is likely to be hidden.
-        odds = max(chance / (1 - chance + 1e-9), UNSEEN * (is_hidden and not play))
-        if odds > RISK / 10 and is_legal and play and not (cell in ends and any(_fitting(known, play, cell))):
+        # A hidden cell is suspect if the play could go on there, or if nothing new shows: people photograph a play.
+        odds = max(chance / (1 - chance + 1e-9), UNSEEN * (is_hidden and (not play or cell in ends) and not beyond))
+        if odds > RISK / 10 and play and not (cell in ends and (not is_legal or any(_fitting(known, play, cell)))):
             odds *= ILLEGAL
         chances[cell] = odds / (1 + odds)
     likeliest = sorted(chances, key=lambda cell: (-chances[cell], cell))

@@ -21,7 +21,7 @@ def new_cells(cell_map: CellMap, known: Known) -> dict[Cell, float]:
     Things that are less than likely to be tiles are given only if they touch the board or the others.
     """
     chances = {
-        cell: min(cell_map.presence[cell], ASKEW if cell in cell_map.askew else 1)
+        cell: cell_map.presence[cell] * (ASKEW if cell in cell_map.askew else 1)
         for cell in cell_map.found.keys() - known.board.keys()
         if not _is_spare(cell_map, known, cell)
     }

@@ -24,8 +24,10 @@ WORTH_A_LOOK = -5.0  # the cover network's log odds of a tile, below which the o
 
 
 def second_look(seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> CellMap:
-    photo, lattice, rows = seen.photo, grid.lattice(), dict(grid.rows)
-    loose = np.delete(seen.poses, list(rows.values()), 0)
+    rows, loose = dict(grid.rows), np.delete(seen.poses, list(grid.rows.values()), 0)
+    if crooked := ill_placed(grid, expected):
+        loose = np.concatenate([loose, seen.poses[[rows.pop(cell) for cell in crooked]]])
+    photo, lattice = seen.photo, replace(grid, rows=dict(rows)).lattice()
     read_well = {cell for cell, row in rows.items() if seen.presence[row] > READS_WELL}
     looked, covers, solid = read_well.intersection(expected), dict[Cell, Array](), [*rows, *expected]
     while cells := sorted({*solid, *(beside for cell in solid for beside in neighbours(cell))} - looked):
@@ -37,32 +39,26 @@ def second_look(seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> 
         # A tile that lies askew looks like none to the cover network, and most likely lies beside the rest of its play.
         likely = due.union(*(neighbours(cell) for cell in rows if expected and cell not in expected))
         worth = [
-            cell in covers and cell not in read_well and (cell in likely or covers[cell][0] > WORTH_A_LOOK)
-            for cell in cells
+            c for c in cells if c in covers and c not in read_well and (c in likely or covers[c][0] > WORTH_A_LOOK)
         ]
-        first, solid = len(seen), []
-        in_plain_view = {cell for cell in cells if cell in covers and covers[cell][0] > 0 > covers[cell][1]}
-        found, seen = _look_at(seen, lattice, list(compress(cells, worth)), due | in_plain_view)
+        in_plain_view = {cell for cell in worth if covers[cell][0] > 0 > covers[cell][1]}
+        # Glare that half hides one tile may hide the next.
+        first, solid = len(seen), [cell for cell in worth if covers[cell].min() > 0]
+        found, seen = _look_at(seen, lattice, worth, due | in_plain_view)
         # Part of a tile that lies askew must not hide the whole of it.
         is_part = steps_between(loose, seen.poses[first:, :, 2]).min(0, initial=1) < 2 * TOUCHING.offset
         for row, cell in enumerate(found, first):
-            if is_part[row - first] and cell not in due and seen.tileness[row] < CLEAR_OUTLINE:
+            is_clear, is_due = seen.tileness[row] > CLEAR_OUTLINE, cell in due
+            if cell in crooked or (is_part[row - first] and not is_due and not is_clear):
                 continue
-            is_solid = seen.presence[row] > LIKELY or seen.tileness[row] > CLEAR_OUTLINE
-            if seen.presence[row] > (
-                seen.presence[rows[cell]]
-                if cell in rows
-                else 0
-                if cell in expected or cell in in_plain_view or is_solid
-                else HOPELESS
-            ):
+            is_solid = is_clear or seen.presence[row] > LIKELY
+            least = 0 if is_due or is_solid or cell in in_plain_view else HOPELESS
+            if seen.presence[row] > (seen.presence[rows[cell]] if cell in rows else least):
                 rows[cell] = row
                 solid += [cell] * bool(is_solid)
-    if crooked := ill_placed(grid, expected):
-        rows = {cell: row for cell, row in rows.items() if cell not in crooked}
-        lattice = replace(grid, rows={cell: row for cell, row in grid.rows.items() if cell not in crooked}).lattice()
     if askew := askew_tiles(seen, rows, lattice, expected):
-        covers |= zip(askew, cover(photo, seen.poses[list(askew.values())]), strict=True)
+        # Off the grid, the neighbourhood cannot speak for a tile, only show that it is hidden.
+        covers |= zip(askew, np.minimum(cover(photo, seen.poses[list(askew.values())]), (0, np.inf)), strict=True)
     new = [row for cell, row in (rows | askew).items() if cell not in expected and seen.presence[row] > HOPELESS]
     return CellMap(seen.studied(new) if 0 < len(new) <= 3 * HAND else seen, rows, lattice, askew, covers)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from companion.arrays import Array
+from companion.game.board import lines_through
 from companion.game.referee import judge
 from companion.game.tiles import HAND, Cell, as_placed, by_cell
 from companion.problems import N_, Unread
@@ -46,7 +47,9 @@ def turn_in(everything: Sighting, known: Known) -> Reading:
     reading = _fitted(seen, known, RECOGNISED) or (_by_shape(everything, known) if known.board else None)
     if not reading:
         raise _refusal(flaw(seen.photo, outlined), len(seen) if known.board else 0, len(outlined))
-    return reading if reading.sure else replace(reading, advice=reading.advice or flaw(seen.photo, outlined))
+    if reading.sure or reading.advice in ("cut_off", "covered"):
+        return reading
+    return replace(reading, advice=flaw(seen.photo, outlined) or reading.advice)
 
 
 def _by_shape(everything: Sighting, known: Known) -> Reading | None:
@@ -95,7 +98,14 @@ def _best(seen: Sighting, fits: list[Fit], known: Known, share: float) -> Readin
 
 
 def _reading(cell_map: CellMap, known: Known) -> Reading:
-    table, found = likeliest_table(cell_map, known, new_cells(cell_map, known))
+    table, found = likeliest_table(cell_map, known, chances := new_cells(cell_map, known))
+    if doubts.questions(found)[0]:
+        # Old tiles have had only a glance, and a closer look at those in the play's lines may save a question.
+        old = {
+            cell for line in lines_through(table, table.keys() - known.board.keys()) for cell in line
+        } - chances.keys()
+        cell_map = replace(cell_map, seen=cell_map.seen.studied([cell_map.rows[c] for c in old & cell_map.rows.keys()]))
+        table, found = likeliest_table(cell_map, known, chances)
     play = {cell: tile for cell, tile in table.items() if cell not in known.board}
     mended = replace(known, board={cell: table[cell] for cell in known.board})
     renamed = as_placed(dict(mended.board.items() - known.board.items()))

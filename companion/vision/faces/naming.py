@@ -9,7 +9,7 @@ from companion.game.tiles import TRAITS
 from companion.vision.numerics import chances
 
 UNLIKE_ALL = (
-    -5.0
+    -4.0
 )  # log odds that a tile of a value looks like none of its fellows, for a reason that no network foresaw
 STUDIED = 1.25  # the reader was trained on single glances, and its odds from four are too timid by about this much
 BARRED = 1e4  # outweighs any odds
