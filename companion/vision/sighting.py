@@ -15,7 +15,7 @@ from companion.vision.detection.outlines import LIKELY, outlines
 from companion.vision.faces.naming import fits
 from companion.vision.faces.reader import Comparison, Reader
 from companion.vision.faces.tuned import TunedReader
-from companion.vision.geometry.poses import corners_of, moved, rotations, steps_between
+from companion.vision.geometry.poses import corners_of, moved, rotations, sizes_of, steps_between
 from companion.vision.numerics import chances, expit, logit
 from companion.vision.photo import Photo
 from companion.vision.reading import Corners
@@ -96,7 +96,11 @@ class Sighting:
         rows = np.flatnonzero(self.presence > LIKELY)
         merit = self.comparison.belongs[rows] + self.outline[rows]
         inside = steps_between(self.poses[rows], self.poses[rows, :, 2]) < 0.5
-        beaten = ((inside | inside.T) & (merit > merit[:, None])).any(1)
+        overlap, sizes = inside | inside.T, sizes_of(self.poses[rows])
+        # Two tiles side by side can pass for one seen from a low angle, and together they are likelier than it.
+        holds = inside & (sizes < sizes[:, None])
+        is_a_pair = ((holds.astype(np.float32) @ ~overlap > 0) & holds).any(1) & (holds @ merit > merit)
+        beaten = is_a_pair | (overlap & (merit > merit[:, None]) & ~is_a_pair).any(1)
         return self if len(rows) - beaten.sum() == len(self) else self[rows[~beaten]]
 
     def corners(self, poses: Array) -> list[Corners]:

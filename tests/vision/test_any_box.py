@@ -15,7 +15,7 @@ from companion.vision.decide.turn import read_turn
 from companion.vision.deck import blank_deck
 from companion.vision.known import Known
 from companion.vision.photo import Photo
-from companion.vision.sighting import detect
+from companion.vision.sighting import detect, sight
 from companion.vision.teaching.lesson import teach
 from datasets.boxes.faces import Expression
 from datasets.camera import Camera
@@ -107,3 +107,13 @@ def test_a_board_that_no_photo_has_shown_is_found_by_which_of_its_tiles_are_alik
     board, play = sketch("r0 r1 r2 R3\nb0")
     reading = read_turn(Photo(kitchen.scene(board | play, side=200).photo), blank_deck(), Known(board, guessed=board))
     assert (by_cell(reading.play).keys(), reading.sure) == (play.keys(), True)
+
+
+def test_one_outline_round_two_tiles_gives_way_to_the_two():
+    photo = Photo(kitchen.scene("r0 r1", tilt=0).photo)
+    tiles = sight(photo, blank_deck()).tiles()
+    across = tiles.poses[1, :, 2] - tiles.poses[0, :, 2]
+    both = np.column_stack([2 * across, across[::-1] * (-1, 1), tiles.poses[..., 2].mean(0)])
+    seen = tiles.plus(both[None], np.ones(1))
+    seen.__dict__["comparison"] = seen.comparison._replace(belongs=np.array([8.0, 8.0, 9.0]))
+    assert (seen.tiles().poses == tiles.poses).all()

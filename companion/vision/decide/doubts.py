@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from math import prod
+from math import prod, tanh
 from typing import NamedTuple
 
 from companion.game.board import ACROSS, DOWN, neighbours, run_through
@@ -67,9 +67,9 @@ def about_unseen_cells(cell_map: CellMap, known: Known, play: Tiles) -> Iterator
         yield Doubt(UNSEEN, Question("cut_off", tuple(beyond)))
     chances = {}
     for cell in cell_map.cover.keys() - known.board.keys() - play.keys():
-        is_hidden, chance = cell_map.is_hidden(cell), cell_map.presence[cell] * (cell not in cell_map.found)
+        hidden, chance = tanh(cell_map.cover[cell][1] / 2), cell_map.presence[cell] * (cell not in cell_map.found)
         # A hidden cell is suspect if the play could go on there, or if nothing new shows: people photograph a play.
-        odds = max(chance / (1 - chance + 1e-9), UNSEEN * (is_hidden and (not play or cell in ends) and not beyond))
+        odds = max(chance / (1 - chance + 1e-9), UNSEEN * hidden * ((not play or cell in ends) and not beyond))
         if odds > RISK / 10 and play and not (cell in ends and (not is_legal or any(_fitting(known, play, cell)))):
             odds *= ILLEGAL
         chances[cell] = odds / (1 + odds)
