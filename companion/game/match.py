@@ -68,7 +68,7 @@ class Match:
     """Applying a move never fails: after a correction, later moves count as best they can."""
 
     def __init__(self, setup: Setup, played: Iterable[tuple[str, Move]] = ()) -> None:
-        self.setup, self.rules = setup, setup.rules
+        self.setup, self.rules, self.target = setup, setup.rules, setup.target
         self.seats = list(setup.players)
         self.player = self.opener = self.seats[0]
         self.board: dict[Cell, Tile] = {}
@@ -109,6 +109,18 @@ class Match:
         return {name: points + LAST_TILE_BONUS * (name == self.went_out) for name, points in self._points.items()}
 
     @property
+    def faces(self) -> dict[str, int]:
+        """Whoever picked none, or one that is taken, gets the first that is free."""
+        faces: dict[str, int] = {}
+        for name, face in zip(self.setup.players, self.setup.faces, strict=False):
+            if face not in faces.values():
+                faces[name] = face
+        for place, name in enumerate(self._points):
+            free = (face for face in range(moves.MOST_PLAYERS) if face not in faces.values())
+            faces.setdefault(name, next(free, place % moves.MOST_PLAYERS))
+        return faces
+
+    @property
     def ending(self) -> Ending | None:
         if self._stopped:
             return self._stopped
@@ -120,7 +132,7 @@ class Match:
 
     @property
     def _target_reached(self) -> bool:
-        return not self.rules.no_target and any(self._points[name] >= self.setup.target for name in self.seats)
+        return not self.rules.no_target and any(self._points[name] >= self.target for name in self.seats)
 
     @property
     def last_round(self) -> bool:
@@ -214,8 +226,8 @@ class Match:
                     self.opener = player
             case moves.Reseat(players):
                 self._reseat(list(players))
-            case moves.ChangeRules(rules):
-                self.rules = rules
+            case moves.ChangeRules(rules, target):
+                self.rules, self.target = rules, target or self.target
             case moves.Recount(bag, hands):
                 self.bag, self._passes = bag, 0
                 self.hands |= {name: held for name, held in hands.items() if name in self.hands}

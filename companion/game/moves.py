@@ -18,6 +18,8 @@ Note = Annotated[str, Len(0, LONGEST_NOTE)]
 Points = Annotated[int, Interval(ge=-9999, le=9999)]
 TurnPoints = Annotated[int, Interval(ge=0, le=999)]
 Count = Annotated[int, Interval(ge=0, le=FULL_BOX)]
+Target = Annotated[int, Interval(ge=CHILDRENS_TARGET, le=HIGHEST_TARGET)]
+Face = Annotated[int, Interval(ge=0, lt=MOST_PLAYERS)]  # the picture and colour that stand for a player
 Held = Annotated[int, Interval(ge=0, le=HAND)]
 Laid = Annotated[tuple[Placed, ...], Len(0, 2 * FULL_BOX)]
 Cells = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Len(0, 2 * FULL_BOX)]
@@ -26,11 +28,12 @@ Cells = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Len(0, 2 * FULL_BOX
 @dataclass(frozen=True)
 class Setup:
     players: Annotated[tuple[Name, ...], Len(FEWEST_PLAYERS, MOST_PLAYERS)]  # in turn order; the first starts
-    target: Annotated[int, Interval(ge=CHILDRENS_TARGET, le=HIGHEST_TARGET)] = LOWEST_TARGET
+    target: Target = LOWEST_TARGET
     rules: HouseRules = RULEBOOK
     box: Count = FULL_BOX
     totals: dict[Name, Points] = field(default_factory=dict)  # for a game that is joined half way
     head_start: dict[Name, Annotated[int, Interval(ge=0, le=HIGHEST_TARGET)]] = field(default_factory=dict)
+    faces: Annotated[tuple[Face, ...], Len(0, MOST_PLAYERS)] = ()  # in the order of the players
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ class Reseat:
 @dataclass(frozen=True)
 class ChangeRules:
     rules: HouseRules
+    target: Target | None = None  # a new one, to play on to
     kind: Literal["rules"] = "rules"
 
 

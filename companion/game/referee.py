@@ -8,7 +8,7 @@ from itertools import combinations
 
 from companion.game.board import ACROSS, DOWN, Line, lines_through, neighbours, older_runs, run_through
 from companion.game.scoring import ScoredLine, score
-from companion.game.tiles import COPIES, HAND, TRAITS, Cell, Tile, Tiles
+from companion.game.tiles import COPIES, EVERY_TILE, HAND, TRAITS, Cell, Tile, Tiles
 
 
 class Rule(StrEnum):
@@ -75,6 +75,12 @@ def judge(board: Tiles, play: Tiles, rules: HouseRules = RULEBOOK) -> Verdict:
 def board_faults(board: Tiles) -> list[Fault]:
     """Every faulty line of a board whose history is not known."""
     return [*_line_faults(board, board), *_extra_copies(board, board)]
+
+
+def fitting(board: Tiles, cell: Cell, rules: HouseRules = RULEBOOK) -> list[Tile]:
+    """The tiles that break no line in that cell. Whether the whole play is well placed is for `judge` to say."""
+    table = {at: tile for at, tile in board.items() if at != cell}
+    return [tile for tile in EVERY_TILE if not {*judge(table, {cell: tile}, rules).rules} - {Rule.NOT_CONNECTED}]
 
 
 def may_join(before: Sequence[Tile], tile: Tile, after: Sequence[Tile]) -> bool:
