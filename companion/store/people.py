@@ -62,6 +62,16 @@ def remember(db: Database, name: str) -> str:
     return person
 
 
+def faces(db: Database, players: Iterable[Person]) -> dict[str, int]:
+    """By name, the face that each picked last. It is kept in a game's setup, so it travels with the games."""
+    sql = (
+        "SELECT iif(json_valid(setup), json_extract(setup, '$.faces[' || seat || ']'), NULL) AS face"
+        f" FROM seats s CROSS JOIN matches m ON m.id = s.match WHERE person IN ({ALIASES}) AND NOT binned"
+        " AND face IS NOT NULL ORDER BY started DESC LIMIT 1"
+    )
+    return {player.name: row["face"] for player in players if (row := db.one(sql, player.id))}
+
+
 def lookalikes(db: Database, person: Person) -> list[Person]:
     alike = (other for other in everyone(db) if other != person and folded(other.name) == folded(person.name))
     return [other for other in alike if _matches_of(db, person.id).isdisjoint(_matches_of(db, other.id))]

@@ -9,6 +9,7 @@ from companion.store.database import Database
 from companion.store.ratings import FIRST_RATING, Skill, rate
 
 FEWEST_TURNS = 5  # for a game's points per turn to be a record
+FEWEST_RATED = 5  # games, before a rating means enough to be shown
 COUNTED = "m.binned = 0 AND NOT m.aside AND NOT m.sample AND m.ending != 'abandoned'"
 SEATS = f"matches m CROSS JOIN seats s ON s.match = m.id WHERE {COUNTED}"
 RIVALS_BEST = "(SELECT max(total) FROM seats WHERE match = s.match AND name != s.name AND rank)"
@@ -29,6 +30,10 @@ class Ranking:
     games: int = 0
     wins: int = 0
     rating: int = FIRST_RATING
+
+    @property
+    def is_rated(self) -> bool:
+        return self.games >= FEWEST_RATED
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,11 @@ def career(db: Database, who: people.Person) -> Career:
         )
     found.turns, found.points, found.best_play, found.extras = (value or 0 for value in sums[0])
     return found
+
+
+def wins(db: Database, person: str) -> int:
+    sql = f"SELECT count(*) FROM seats s CROSS JOIN matches m ON m.id = s.match WHERE person IN ({people.ALIASES})"
+    return int(db.run(f"{sql} AND won AND {COUNTED}", person)[0][0])
 
 
 def records(db: Database) -> dict[str, Record]:
