@@ -24,6 +24,7 @@ BLUEPRINTS = (
     "match.api",
     "match.hands_free",
     "match.screens",
+    "match.trials",
     "match.viewfinder",
     "racks.routes",
 )

@@ -9,9 +9,9 @@ import numpy as np
 from flask import url_for
 
 from companion.game.board import neighbours
-from companion.game.referee import Verdict
+from companion.game.referee import Fault, HouseRules, Rule, Verdict, judge
 from companion.game.scoring import ScoredLine
-from companion.game.tiles import Cell, Tile, Tiles
+from companion.game.tiles import Cell, Tile, Tiles, among, without
 from companion.pages import words
 from companion.pages.language import _
 from companion.scorekeeper.kept_photos import Layout
@@ -20,7 +20,6 @@ from companion.vision.deck import Legend
 from companion.vision.teaching.portraits import described
 
 Link = Callable[[Cell], str | None]
-PORTRAITS = (0, 0), (4, 5), (2, 3), (3, 0), (5, 4), (1, 5), (4, 3), (3, 4)
 TALLY_GAP = 0.95  # cells from a line's last tile to its points
 SMALLEST_VIEW = 4.5  # cells across, so that an opening is not drawn huge
 
@@ -48,11 +47,6 @@ class Art:
     @cached_property
     def _initials(self) -> list[str]:
         return words.initials([words.colour(name) for name in self.legend.colours])
-
-    @cached_property
-    def portraits(self) -> list[str]:
-        """The tile that stands for each seat."""
-        return [self.url(Tile(*tile)) for tile in PORTRAITS]
 
 
 @dataclass(frozen=True)
@@ -91,6 +85,7 @@ class BoardPicture:
     ) -> None:
         """`owners` has a colour's class, a turn's number and some words for each tile that is being shared out."""
         self._owners = owners or {}
+        self.crops: dict[Cell, str] = {}  # JPEGs in base 64, for tiles of which the deck has no picture
         self.art, self.tiles, self._new, self._asked, self._link = art, tiles, new, asked, link
         self.faults = verdict.faults if verdict else ()
         self._at_fault = {cell for fault in self.faults for cell in fault.cells}
@@ -106,6 +101,16 @@ class BoardPicture:
         least = SMALLEST_VIEW if link else 0
         margin = 1.9 if any(line.bonus for line in self.scored) else 1.3
         self.size = max(max(cols) - min(cols) + margin, least), max(max(rows) - min(rows) + margin, least * 0.6)
+
+    def diagram(self, fault: Fault) -> "BoardPicture":
+        """Only the tiles that this fault is about."""
+        cells = self.tiles if fault.rule is Rule.NOT_CONNECTED else {*fault.line, *fault.cells}
+        return BoardPicture(self.art, among(self.tiles, cells), self._new, Verdict((fault,)))
+
+    def is_fork(self, fault: Fault) -> bool:
+        """Whether the house rule for corners would do away with this fault."""
+        before, play = without(self.tiles, fault.cells), among(self.tiles, fault.cells)
+        return fault.rule is Rule.NOT_ONE_LINE and fault.rule not in judge(before, play, HouseRules(forks=True)).rules
 
     def spot(self, cell: Cell) -> Spot:
         tile = self.tiles.get(cell)

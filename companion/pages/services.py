@@ -9,10 +9,12 @@ from typing import ParamSpec, TypeVar
 from cachetools import TTLCache
 from flask import current_app, request
 
+from companion.game.tiles import Tiles
 from companion.pages.host import Host
 from companion.pages.language import _
 from companion.pages.match.camera_feed import CameraFeed
 from companion.pages.match.games import Games
+from companion.pages.match.trouble import Trouble
 from companion.problems import Problem
 from companion.scorekeeper.kept_photos import KeptPhoto
 from companion.store import decks, matches
@@ -43,6 +45,10 @@ class Check:
     deck: decks.KeptDeck
     reading: Reading
     photo: KeptPhoto
+    # Of a photo that was taken in a game: which game, as it then was, and the tiles that it already had.
+    match: str | None = None
+    revision: int = 0
+    board: Tiles = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,7 @@ class Services:
         self.db, self.host, self.games = db, host, Games(db, model)
         self.memory = host.new_lock()  # guards the caches below
         self._feeds: TTLCache[str, CameraFeed] = TTLCache(MOST_CAMERAS, HOUR / 6)
+        self.troubles: TTLCache[str, Trouble] = TTLCache(64, HOUR)
         self.lessons: TTLCache[str, Lesson] = TTLCache(8, HOUR)
         self.checks: TTLCache[str, Check] = TTLCache(40, 4 * HOUR)
         # An original can hold a place and a rack, so it never reaches the disk.
@@ -83,10 +90,14 @@ class Services:
         with self.memory:
             return self._feeds.get(match)
 
+    def trouble(self, match: str) -> Trouble:
+        with self.memory:
+            return self.troubles.setdefault(match, Trouble())
+
     def stamp(self, match: str) -> str:
-        """Changes whenever the match or its camera's view does."""
-        feed = self.feed_if_any(match)
-        return f"{matches.stamp(self.db, match)}.{feed.stamp if feed else ''}"
+        """Changes whenever the match, its camera's view or its need of rescue does."""
+        feed, is_stuck = self.feed_if_any(match), self.trouble(match).needs_rescue
+        return f"{matches.stamp(self.db, match)}.{feed.stamp if feed else ''}{'!' * is_stuck}"
 
 
 def services() -> Services:

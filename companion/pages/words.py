@@ -6,6 +6,7 @@ from datetime import datetime
 from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal
+from markupsafe import Markup, escape
 
 from companion.game.referee import Fault, Rule, Verdict
 from companion.game.tiles import Tiles
@@ -13,8 +14,8 @@ from companion.pages.language import _, locale
 from companion.pages.tile_names import colour as colour
 from companion.pages.tile_names import expressions as expressions
 from companion.pages.tile_names import tile as tile
+from companion.problems import N_
 from companion.store.decks import KeptDeck
-from companion.vision.deck import Legend
 from companion.vision.live.aim import Trouble
 from companion.vision.quality import ADVICE
 from companion.vision.reading import Advice
@@ -32,24 +33,37 @@ SECTIONS = {
 }
 
 
-def fault(broken: Fault, table: Tiles, legend: Legend | None) -> str:
-    """With no legend, the tile is only pointed at."""
+def fault(broken: Fault, picture: Markup | None) -> Markup:
+    """With no picture of it, the tile is only pointed at."""
     is_row = len({row for row, _col in broken.line}) == 1
-    line = _("This row") if is_row else _("This column")
-    face = tile(legend, table[broken.cells[0]]) if legend and broken.cells[0] in table else _("marked tile")
+    sentence = {
+        Rule.NOT_ONE_LINE: N_("The new tiles are not all in one row or one column."),
+        Rule.GAP: N_("There is an empty space between the new tiles."),
+        Rule.NOT_CONNECTED: N_("No new tile touches the board along a side."),
+        Rule.MISMATCH: N_("%(line)s must share one colour or one expression, and the %(tile)s does not fit."),
+        Rule.DUPLICATE: N_("%(line)s already has the %(tile)s."),
+        Rule.TOO_LONG: N_("%(line)s has more than 6 tiles."),
+        Rule.OCCUPIED: N_("That cell already holds a tile."),
+        Rule.FOURTH_COPY: N_("The box has only 3 of the %(tile)s, so one of these was misread. Tap it to fix it."),
+    }[broken.rule]
+    blanks = {"line": _("This row") if is_row else _("This column"), "tile": picture or _("marked tile")}
+    return escape(_(sentence)) % blanks
+
+
+def rule(broken: Fault) -> str:
+    """In our own words, with the rulebook's terms."""
+    one_line = _("A play lies in one unbroken line. Its tiles may also join crossing lines: a fork (bifurcación).")
+    no_twins = _("No tile appears twice in a line, so a line has 6 at most.")
+    joined = _("Every play joins the tiles on the table, side by side. A corner is not enough.")
     return {
-        Rule.NOT_ONE_LINE: _("The new tiles are not all in one row or one column."),
-        Rule.GAP: _("There is an empty space between the new tiles."),
-        Rule.NOT_CONNECTED: _("No new tile touches the board along a side."),
-        Rule.MISMATCH: _(
-            "%(line)s must share one colour or one expression, and the %(tile)s does not fit.", line=line, tile=face
-        ),
-        Rule.DUPLICATE: _("%(line)s already has the %(tile)s.", line=line, tile=face),
-        Rule.TOO_LONG: _("%(line)s has more than 6 tiles.", line=line),
-        Rule.OCCUPIED: _("That cell already holds a tile."),
-        Rule.FOURTH_COPY: _(
-            "The box has only 3 of the %(tile)s, so one of these was misread. Tap it to fix it.", tile=face
-        ),
+        Rule.NOT_ONE_LINE: one_line,
+        Rule.GAP: one_line,
+        Rule.NOT_CONNECTED: joined,
+        Rule.MISMATCH: _("A row or column is all one colour or all one expression."),
+        Rule.DUPLICATE: no_twins,
+        Rule.TOO_LONG: no_twins,
+        Rule.OCCUPIED: joined,
+        Rule.FOURTH_COPY: _("The box has 108 tiles: 6 colours, 6 expressions, 3 of each."),
     }[broken.rule]
 
 
@@ -79,16 +93,23 @@ def deck(kept: KeptDeck) -> str:
 
 
 def initials(colours: Sequence[str]) -> list[str]:
-    """One letter for each colour, or two where the first is shared, or else its number."""
+    """A letter for each colour, or two where it is shared (Rj and Rs for rojo and rosa), or else a number."""
+    marks: list[str] = []
 
     def mark(number: int, name: str) -> str:
         others = [other.casefold() for other in (*colours[:number], *colours[number + 1 :])]
-        for start in (name[:1], name[:2]):
-            if start.isalpha() and not any(other.startswith(start.casefold()) for other in others):
-                return start.capitalize()
+        rivals, own = [other for other in others if other[:1] == name[:1].casefold()], name.casefold()
+        if name[:1].isalpha() and not rivals:
+            return name[0].upper()
+        for place, letter in enumerate(own[1:], 1):
+            if (own[0] + letter).isalpha() and all(other[place : place + 1] != letter for other in rivals):
+                pair = (own[0] + letter).capitalize()
+                return pair if pair not in marks else str(number + 1)
         return str(number + 1)
 
-    return [mark(number, name) for number, name in enumerate(colours)]
+    for number, name in enumerate(colours):
+        marks.append(mark(number, name))
+    return marks
 
 
 def advice(flaw: Advice) -> str:

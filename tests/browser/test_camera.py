@@ -121,7 +121,7 @@ def test_one_phone_speaks_in_its_own_language(site, new_phone):
         phone.open(f"/matches/{match}")
         phone.tap(words)
     first, second = phones
-    expect(first.page.locator("[data-sound]")).to_have_attribute("aria-pressed", "false")
+    expect(first.page.locator("header [data-sound]")).to_have_attribute("aria-pressed", "false")
     site.lay(match, "R0 R1")
     second.hears("es-MX: Ana anota 2. Total: 2.")
     site.move(match, "adjust", player="Ana", points=5)

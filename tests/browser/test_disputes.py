@@ -102,7 +102,7 @@ def test_a_past_turn_is_challenged_and_the_outcome_kept(site, phone, match):
     phone.page.get_by_role("link", name="Luis scores 3").click()
     phone.sees("a line of 3", "The referee finds it legal", "Before", "After")
     expect(phone.page.locator(".photos image")).to_have_count(2)
-    phone.tap("Challenge this turn")
+    phone.go("Something is wrong", "Challenge this turn")
     phone.fill("Note", "Ana counted 2")
     phone.page.keyboard.press("Enter")
     phone.sees_no("Challenge: the turn")
@@ -121,9 +121,13 @@ def test_a_past_turn_is_challenged_and_the_outcome_kept(site, phone, match):
     assert phone.page.locator(".photo").bounding_box()["width"] > 1.5 * width > 500
 
 
-def test_can_i_play_this_scores_nothing(site, phone, match):
+def test_a_play_that_is_tapped_in_on_trial_scores_nothing(site, phone, match):
     before = site.lay(match, "R0 R1")
-    phone.go("More", "My tiles", "Can I play this?")
+    phone.tap("Allowed?")
+    phone.tap_cell(0, 2)
+    expect(phone.page.locator("[data-tile]:not(.unfit)")).to_have_count(4)
+    expect(phone.page.locator(".board")).to_be_in_viewport(ratio=1)
+    phone.back()
     phone.lay("r0 r1 R2")
     phone.sees("Legal: 3 points")
     phone.lay("r0 r1 r2 B5")
@@ -143,6 +147,7 @@ def test_check_a_table_with_no_match(site, phone):
     phone.tap(named("p4"))
     phone.pick("g4")
     phone.sees_no("does not fit")
+    phone.sees("Tap the tiles of the last play")
     phone.tap(named("g1"))
     phone.tap(named("g4"))
     phone.sees("Legal: 3 points")
@@ -178,7 +183,13 @@ def test_a_missed_tile_is_added_by_tapping_the_photo(site, phone, match):
 def test_a_turn_photographed_half_laid_is_completed(site, phone, match):
     site.lay(match, "R0 R1")
     phone.photograph(shot("r0 r1 r2"))
-    phone.go("Luis scores 3", "It was someone else's turn", "Those tiles were part of the turn of Ana", "Save")
+    phone.go(
+        "Luis scores 3",
+        "Something is wrong",
+        "It was someone else's turn",
+        "Those tiles were part of the turn of Ana",
+        "Save",
+    )
     phone.totals(3, 0)
     phone.lay("r0 r1 r2 R3")
     phone.tap("Those tiles were part of the turn of Ana")
@@ -201,7 +212,7 @@ def test_giving_the_turn_and_adjusting_a_total(site, phone, match):
     site.lay(match, "R0 R1")
     phone.totals(-3, 2)
     phone.page.locator(".result a").click()
-    phone.tap("It was someone else's turn")
+    phone.go("Something is wrong", "It was someone else's turn")
     phone.tap("Give it to Ana")
     phone.tap("Save")
     phone.totals(-1, 0)
@@ -214,7 +225,7 @@ def test_a_silent_pass_is_inserted_three_turns_later(site, phone, match):
     phone.totals(4, 6)
     phone.tap("Score sheet")
     phone.page.get_by_role("link", name="Luis scores 2").click()
-    phone.tap("Luis had passed")
+    phone.go("Something is wrong", "It was someone else's turn", "Luis had passed")
     expect(phone.page.locator(".changes tbody td:last-child")).to_contain_text(
         ["Luis passes", "Ana scores 2", "Luis scores 3", "Ana scores 4"]
     )
@@ -229,7 +240,7 @@ def test_a_turn_is_edited_or_removed_across_the_end_of_the_game(site, phone, mat
     phone.sees("Ana wins!")
     phone.tap("Score sheet")
     phone.page.get_by_role("link", name="Ana scores 60").click()
-    phone.tap("Change the points")
+    phone.go("Something is wrong", "Change the points")
     phone.fill("Points", 6)
     phone.tap("Save")
     phone.sees("Save this correction?", "The game is over", "Luis is next")
@@ -239,7 +250,7 @@ def test_a_turn_is_edited_or_removed_across_the_end_of_the_game(site, phone, mat
     phone.sees("Ana wins!")
     phone.tap("Score sheet")
     phone.page.get_by_role("link", name="Luis scores 10").click()
-    phone.tap("Remove from the score sheet")
+    phone.go("Something is wrong", "Remove from the score sheet")
     phone.tap("Save")
     phone.totals(60, 45)
 

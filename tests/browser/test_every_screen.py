@@ -1,4 +1,4 @@
-"""Every screen, in both languages and both themes, at the narrowest width. Set SCREENSHOTS to a folder to keep them."""
+"""Every screen, in both languages and both themes, small and sideways. Set SCREENSHOTS to a folder to keep them."""
 
 import os
 from dataclasses import replace
@@ -33,9 +33,23 @@ SMALL_TARGETS = """() => [...document.querySelectorAll('button, a, select, summa
     return Math.min(box.width, box.height) < 43.9;
   })
   .map((one) => one.outerHTML)"""
-MATCH_PAGES = "more points fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
+# What the table is told or asked, with its answers, must lie inside the screen and under nothing else.
+OUT_OF_VIEW = """() => [...document.querySelectorAll(`.totals b, .dock > *, .keys button, main > .notice,
+    :is(.rescue, .screen > :is(section:not(.guide), .rivals, .counting, .shares, .confirming))
+      :is(h2, h3, p, button, a, summary, .share)`)]
+  .filter((one) => one.checkVisibility())
+  .filter((one) => {
+    const { left, right, top, bottom } = one.getBoundingClientRect();
+    const part = one.closest('main > *:not(.screen), .screen > *');
+    const shows = (y) => part.contains(document.elementFromPoint((left + right) / 2, y));
+    return right > innerWidth || !shows(top + 3) || !shows(bottom - 3);
+  })
+  .map((one) => one.textContent.trim().slice(0, 40))"""
+SIZES = (320, 568), (390, 844), (844, 340)
+MATCH_PAGES = "more way fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
 MATCH_PAGES += " tileset turns/3.0/after turns/3.0/missing turns/3.0/share"
-MATCH_PAGES += " tiles tiles/hints tiles/challenge tiles/show?purpose=try"
+MATCH_PAGES += " tiles tiles/challenge tiles/show?purpose=hint&player=Ana allowed"
+MATCH_PAGES += " allowed?pick=4.0 allowed?entry=3.0&tiles=0.3.0.0"
 
 
 def watched_screens(site):
@@ -126,7 +140,7 @@ def screens(site):
     yield "catch-up", table
     site.act(match, "catch_up")
     for page in MATCH_PAGES.split():
-        yield page.replace("/", "-").split("?")[0], f"{table}/{page}"
+        yield page.replace("/", "-").replace("?", "-").split("=")[0], f"{table}/{page}"
     site.move(match, "rules", rules={"show_unseen": True})
     yield "tiles-left", f"{table}/tiles/left"
     site.act(match, "undo")
@@ -147,7 +161,6 @@ def screens(site):
     for page in (
         "new",
         "rules",
-        "settings",
         "owner",
         "decks",
         "decks/new",
@@ -164,6 +177,21 @@ def screens(site):
     for points in (4, 12, 7, 5):
         site.move(typed, "points", points=points)
     yield "typed", f"/matches/{typed}"
+    yield "keypad", f"/matches/{typed}"
+    site.move(typed, "points", points=20)
+    yield "near-the-end", f"/matches/{typed}"
+    site.move(typed, "points", points=43)
+    yield "target", f"/matches/{typed}"
+    yield "home-result", "/"
+    site.lay(round_of := site.start(["Ana", "Luis", "Eva", "Abuelita"]), "R0 R1 R2 R3 R4")
+    site.photo(round_of, shot("r0 r1 r2 r3 r4\nb0 .. g2 .. y4"))
+    yield "three-turns", f"/matches/{round_of}"
+    stuck = site.start()
+    site.lay(stuck, "R0 R1")
+    yield "trial", site.call(f"/api/matches/{stuck}/trials", shot("r0 r1 r2"))["next"]
+    for _ in range(2):
+        site.ask("POST", f"/api/matches/{stuck}/photo", shot({}))
+    yield "rescue", f"/matches/{stuck}"
     yield "new-past", "/new?past=totals"
     yield "summary", f"/history/{match}"
     yield "player", "/players/" + site.db.one("SELECT id FROM people WHERE name = 'Ana'")[0]
@@ -189,9 +217,17 @@ def test_every_screen_is_accessible_and_fits(site, new_phone, locale, theme):
     faults = []
 
     def check(name, page):
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.wait_for_load_state("networkidle" if name == "card" else "load")
-            page.screenshot(path=Path(folder, locale, f"{name}.png"), full_page=True)
+        if name == "keypad":
+            phone.page.locator(".totals .next button").click()
+        folder, is_game = os.environ.get("SCREENSHOTS"), page.locator(".dock").count()
+        for across, down in SIZES if is_game or folder else ():
+            page.set_viewport_size({"width": across, "height": down})
+            if is_game and (hidden := page.evaluate(OUT_OF_VIEW)):
+                faults.append((name, "out of view", across, *hidden))
+            if folder:
+                page.wait_for_load_state("networkidle" if name == "card" else "load")
+                page.screenshot(path=Path(folder, locale, str(across), f"{name}.png"))
+        page.set_viewport_size({"width": width, "height": 780})
         page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
         faults.extend((name, *fault) for fault in page.evaluate(SERIOUS_FAULTS))
         faults.extend((name, "small target", target) for target in page.evaluate(SMALL_TARGETS))
@@ -205,5 +241,8 @@ def test_every_screen_is_accessible_and_fits(site, new_phone, locale, theme):
     stranger.open("/")
     check("locked", stranger.page)
     assert faults == []
+    phone.open(f"/matches/{site.start()}")
+    phone.page.set_viewport_size({"width": 320, "height": 200})
+    assert phone.page.evaluate(OUT_OF_VIEW)
     stranger.page.evaluate("document.querySelector('main').append(document.createElement('button'))")
     assert "button-name" in dict(stranger.page.evaluate(SERIOUS_FAULTS))

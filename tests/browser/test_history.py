@@ -35,6 +35,7 @@ def test_a_match_replays_with_its_chart_card_and_link(site, phone, match):
     site.move(match, "end", how="agreed")
     phone.tap("Summary")
     expect(phone.page.locator(".chart > svg polyline")).to_have_count(2)
+    phone.tap("More")
     link = urlsplit(phone.page.get_by_role("link", name="Log in BG Stats").get_attribute("href"))
     play = json.loads(parse_qs(link.query)["data"][0])
     assert (link.netloc, link.path, play["sourcePlayId"]) == ("app.bgstatsapp.com", "/createPlay.html", match)
@@ -42,7 +43,7 @@ def test_a_match_replays_with_its_chart_card_and_link(site, phone, match):
         ("Luis", 3, 1, True, False),
         ("Ana", 2, 2, False, True),
     ]
-    phone.tap("Replay turn by turn")
+    phone.tap("A fine play")
     phone.sees("Ana scores 2")
     phone.tap("Later")
     phone.sees("Luis scores 3", "Before", "After")
@@ -121,9 +122,13 @@ def test_players_have_figures_and_are_renamed_and_merged(site, phone):
     phone.go("Yes, merge them", "Undo the merge")
     expect(phone.page.locator(".facts dd").first).to_have_text("1")
     phone.go("Merge", "Yes, merge them")
-    phone.sees("Rating, game by game")
     expect(phone.page.locator(".facts dd").first).to_have_text("2")
     expect(phone.page.locator(".figures tbody tr > *")).to_have_text(["Ana", "2", "0", "0"])
+    phone.sees("A rating comes after five")
+    for _ in range(3):
+        site.finished({"José": 80, "Ana": 70})
+    phone.page.reload()
+    phone.sees("Rating, game by game")
     phone.tap("Rename")
     phone.fill("Name", "Pepe")
     phone.tap("Save")
@@ -135,14 +140,14 @@ def test_players_have_figures_and_are_renamed_and_merged(site, phone):
 def test_deleting_can_be_undone_until_the_bin_is_emptied(site, phone):
     match = site.finished({"Ana": 80, "Luis": 70})
     phone.open(f"/history/{match}")
-    phone.tap("Move to the bin")
+    phone.go("More", "Move to the bin")
     phone.open("/history")
     phone.sees("No games to show")
     phone.tap("Data")
     phone.tap("Restore")
     phone.tap("Games")
     phone.tap("Ana 80")
-    phone.tap("Move to the bin")
+    phone.go("More", "Move to the bin")
     phone.open("/data")
     phone.tap("Empty the bin")
     phone.sees("The bin is empty")

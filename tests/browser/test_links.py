@@ -53,7 +53,7 @@ def scanned(picture):
 def test_a_long_game_is_scanned_replayed_and_added_once(site, new_phone, long_game, browser, tmp_path):
     phone = new_phone(device_scale_factor=3)
     phone.open(f"/history/{long_game}")
-    phone.tap("This game as a link")
+    phone.go("More", "This game as a link")
     link = scanned(phone.page.screenshot())
     assert link == phone.page.get_by_label("The link").input_value()
 

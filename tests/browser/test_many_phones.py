@@ -103,11 +103,15 @@ def test_a_short_code_opens_a_match_until_its_key_is_changed(phone, new_phone, m
 
 def test_two_phones_that_type_the_same_turn_score_it_once(site, phone, new_phone, match):
     other = new_phone()
+    # It does not hear of the first in time.
+    other.page.route(
+        f"**/matches/{match}",
+        lambda route: route.fulfill(status=304) if "prefer" in route.request.headers else route.continue_(),
+    )
+    other.open(f"/matches/{match}")
     for each in (phone, other):
-        each.open(f"/matches/{match}/points")
-        each.fill("Points for Ana", 7)
-    phone.tap("Score it")
-    other.tap("Score it")
+        each.tap("Points for Ana")
+        each.key(7)
     other.sees("Another phone got there first", "Points for Luis")
     assert site.state(match)["totals"] == {"Ana": 7, "Luis": 0}
 

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 def test_back_works_and_keeps_the_language(site, phone, match):
     phone.page.evaluate("window.isSameDocument = true")
-    phone.go("More", "Score sheet", "ES")
+    phone.go("More", "My tiles", "ES")
     phone.back()
-    phone.sees("Hoja de puntos", "Mis fichas")
+    phone.sees("Mis fichas", "¿Cómo anotamos?")
     phone.back()
     phone.totals(0, 0)
     assert phone.page.evaluate("[isSameDocument, document.documentElement.lang]") == [True, "es"]

@@ -64,7 +64,7 @@ def test_a_pass_after_typed_points_is_challenged_once_the_table_is_photographed(
 
 
 def test_a_hint_comes_in_steps_and_marks_its_turn(site, phone, begun):
-    phone.go("A hint", "A hint for Luis")
+    phone.go("Back", "More", "A hint for Luis")
     tap_in(phone, "r3 r4 r5 b3 g3 y4")
     phone.tap("Yes. Can I play?")
     phone.sees("Yes, you can play")
@@ -78,7 +78,10 @@ def test_a_hint_comes_in_steps_and_marks_its_turn(site, phone, begun):
     site.lay(begun, "r0 r1 r2 R3")
     phone.open(f"/matches/{begun}/turns")
     expect(phone.page.locator("td", has_text="Luis scores 4")).to_contain_text("hint")
-    assert phone.open(f"/matches/{begun}/tiles/show?purpose=hint&player=Ana").status == 422
+    assert site.ask("POST", f"/api/matches/{begun}/rack/photo?purpose=hint&player=Ana", b"")[0] == 422
+    phone.open(f"/matches/{begun}/tiles/show?purpose=hint&player=Ana")
+    phone.sees("May Ana have hints?")
+    phone.sees_no("show your tiles")
 
 
 def test_no_other_phone_export_or_file_gets_a_rack(site, phone, new_phone, begun):
@@ -87,10 +90,9 @@ def test_no_other_phone_export_or_file_gets_a_rack(site, phone, new_phone, begun
         return sorted(files), list(site.db._connection.iterdump()), site.state(begun)
 
     site.move(begun, "hint", player="Luis")
-    phone.go("A hint", "A hint for Luis")
+    phone.go("Back", "More", "A hint for Luis")
     other, before = new_phone(), stored()
-    phone.send_rack(kitchen.rack_shot("p5 p4 o3 y5 g4 r5"))
-    phone.tap("Yes. Can I play?")
+    phone.send_rack(kitchen.rack_shot("p5 p4 o3 y5 g4 r5"), "Yes, you can play")
     assert len(held(phone)) == 6
     other.open(phone.page.url.removeprefix(phone.base))
     other.sees("Luis, show your tiles")
@@ -111,4 +113,5 @@ def test_what_is_left_and_the_review_come_from_the_board_alone(site, phone, matc
     expect(phone.page.locator('[data-tile="0,0"] b, [data-tile="1,0"] b')).to_have_text(["2", "3"])
     site.move(match, "end", how="agreed")
     phone.open(f"/history/{match}")
+    phone.tap("Looking back")
     phone.sees("Best play: 12, on turn 3", "Luis left one on turn 2, and Ana completed it on turn 3.")

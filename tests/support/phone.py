@@ -85,9 +85,9 @@ class Phone:
         named = self.page.get_by_role("button", name=name).and_(self.page.locator("[data-upload]"))
         self.choose(named.first, files, names)
 
-    def send_rack(self, data):
+    def send_rack(self, data, then="Are these your tiles?"):
         self.choose(self.page.locator("[data-photo][data-source=gallery]"), [data])
-        self.sees("Are these your tiles?")
+        self.sees(then)
 
     def photograph(self, data):
         self.choose(self.page.locator("[data-upload][data-source=gallery], .dock [data-upload]").first, [data])
@@ -105,6 +105,10 @@ class Phone:
         for cell, (colour, expression) in sketch(drawing)[1].items():
             self.tap_cell(*cell)
             self.pick(f"{'roygbp'[colour]}{expression}")
+
+    def key(self, points):
+        self.ready(self.page.locator(".keys").get_by_role("button", name=str(points), exact=True)).click()
+        self.settle()
 
     def fill(self, label, value):
         self.ready(self.page.get_by_label(label).locator("visible=true").first).fill(str(value))

@@ -60,6 +60,9 @@ class LinkView:
         person = self._people.get(self.file.seats.get(seat or "") or "")
         return self._people.get(person.merged_into or "", person).name if person else seat or ""
 
+    def face(self, seat: str) -> int:
+        return self.match.faces.get(seat, 0)
+
     def listed(self, seats: Iterable[str]) -> str:
         return words.listed(map(self.who, seats))
 

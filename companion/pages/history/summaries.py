@@ -7,10 +7,13 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
+from companion.game import finale
 from companion.game.match import Entry, Match
 from companion.pages import words
 from companion.pages.language import _
 from companion.pages.match.table_view import TableView
+from companion.pages.pictures import BoardPicture
+from companion.scorekeeper.sheet import tiles_of
 from companion.store.ratings import FIRST_RATING
 from companion.store.statistics import Career
 
@@ -21,14 +24,14 @@ MOST_POINTS = 140  # on a line
 
 @dataclass(frozen=True)
 class Chart:
-    lines: list[tuple[str, str]]  # each one's name and SVG points
+    lines: list[tuple[str, int, str]]  # each one's name, face and SVG points
     levels: list[tuple[int, float]]  # the values that get a rule, and their heights
     first: str  # the labels of the two ends
     last: str
 
 
-def _chart(series: Sequence[tuple[str, Sequence[int]]], spanning: tuple[int, int], first: str, last: str) -> Chart:
-    values = [*spanning, *(value for _name, line in series for value in line)]
+def _chart(series: Sequence[tuple[str, int, Sequence[int]]], spanning: tuple[int, int], first: str, last: str) -> Chart:
+    values = [*spanning, *(value for *_, line in series for value in line)]
     low, high = min(values), max(values)
     step = next(step for step in (5, 10, 25, 50, 100, 250, 1000, 10**4, 10**7) if (high - low) / step <= 5)
 
@@ -39,7 +42,7 @@ def _chart(series: Sequence[tuple[str, Sequence[int]]], spanning: tuple[int, int
         return " ".join(f"{WIDTH * index / (len(line) - 1):.1f},{height(value)}" for index, value in enumerate(line))
 
     levels = [(level, height(level)) for level in range(-(-low // step) * step, high + 1, step)]
-    return Chart([(name, points(line)) for name, line in series], levels, first, last)
+    return Chart([(name, face, points(line)) for name, face, line in series], levels, first, last)
 
 
 def running_totals(t: TableView) -> Chart | None:
@@ -49,18 +52,32 @@ def running_totals(t: TableView) -> Chart | None:
         totals[len(totals) - (not entry.is_turn) :] = [entry.totals]
     if len(totals) < 2:
         return None
-    series = [(t.who(result.name), [now.get(result.name, 0) for now in totals]) for result in t.results]
+    series = [(t.who(each.name), t.face(each.name), [now.get(each.name, 0) for now in totals]) for each in t.results]
     return _chart(series, (0, 10), "", _("Turn %(number)s", number=len(totals) - 1))
 
 
-def trend(career: Career) -> Chart | None:
+def trend(career: Career, face: int) -> Chart | None:
     """A player's rating, game by game."""
-    if len(career.trend) < 2:
+    if not career.is_rated:
         return None
     every = -(-len(career.trend) // MOST_POINTS)
     ratings = [FIRST_RATING, *(moment.rating for moment in career.trend[::-every][::-1])]
     days = words.day(career.trend[0].started), words.day(career.trend[-1].started)
-    return _chart([(career.name, ratings)], (FIRST_RATING - 25, FIRST_RATING + 25), *days)
+    return _chart([(career.name, face, ratings)], (FIRST_RATING - 25, FIRST_RATING + 25), *days)
+
+
+def final_board(t: TableView) -> BoardPicture:
+    """With the game's key moments numbered on it, each in its player's colour."""
+    owners = {
+        cell: (
+            f"seat-{t.face(entry.player or '')}",
+            0 if place else number,
+            _("laid by %(name)s", name=t.who(entry.player)),
+        )
+        for number, (_kind, entry) in enumerate(finale.moments(t.match), 1)
+        for place, cell in enumerate(tiles_of(entry))
+    }
+    return BoardPicture(t.art, t.match.board, owners=owners)
 
 
 def best_play(t: TableView) -> Entry | None:

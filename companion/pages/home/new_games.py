@@ -33,7 +33,9 @@ def start(form: NewMatch) -> str:
     if max(head_start.values(), default=0) >= form.target:
         raise Problem(N_("A head start must be less than the points to win."))
     box = decks_box if form.box == FULL_BOX else form.box
-    setup = moves.Setup(tuple(map(clean_name, form.players)), form.target, form.rules, box, totals, head_start)
+    setup = moves.Setup(
+        tuple(map(clean_name, form.players)), form.target, form.rules, box, totals, head_start, form.faces
+    )
     started = history.next_on(db(), form.day) if form.day and form.day != date.today() else None
     with db().writing():
         match = _create(setup, form.deck or None, list(map(clean_name, form.guests)), started=started)
@@ -47,9 +49,10 @@ def rematch(match: str) -> str:
     kept = matches.load(db(), match)
     sheet, seats = kept.sheet, kept.sheet.match.seats
     first = seats.index(sheet.match.opener) + 1
-    names = tuple(kept.names[seat] for seat in seats[first:] + seats[:first])
+    order = seats[first:] + seats[:first]
+    names, faces = tuple(kept.names[seat] for seat in order), tuple(sheet.match.faces[seat] for seat in order)
     head_start = {kept.names[seat]: points for seat, points in sheet.setup.head_start.items() if seat in seats}
-    setup = replace(sheet.setup, players=names, rules=sheet.match.rules, totals={}, head_start=head_start)
+    setup = replace(sheet.setup, players=names, rules=sheet.match.rules, totals={}, head_start=head_start, faces=faces)
     deck = LEARN if kept.deck and not decks.load(db(), kept.deck).playable else kept.deck
     with db().writing():
         following = keys.rematch_of(db(), match)

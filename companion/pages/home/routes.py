@@ -15,7 +15,7 @@ from companion.assets import MODELS, PACKAGE, WEB
 from companion.game import moves
 from companion.pages.guards import opens_with
 from companion.pages.home import new_games
-from companion.pages.home.last_table import LastTable, last_table
+from companion.pages.home.last_table import LastTable, last_result, last_table
 from companion.pages.home.rule_examples import examples
 from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art
@@ -41,7 +41,7 @@ def home() -> ResponseReturnValue:
         # History lists a damaged game, and says what to do about it.
         with suppress(Problem):
             tables.append(TableView(match))
-    return render_template("home.html", tables=tables, art=_own_art())
+    return render_template("home.html", tables=tables, art=_own_art(), result=last_result(db()))
 
 
 def _own_art() -> Art:
@@ -53,23 +53,18 @@ def _own_art() -> Art:
     return Art(decks.sample(db()))
 
 
-@routes.get("/settings")
-def settings() -> str:
-    return render_template("settings.html", art=_own_art())
-
-
 @routes.get("/new")
 def new() -> str:
     past = request.args.get("past")
     last = LastTable() if past else last_table(db())
     return render_template(
         "new.html",
-        art=_own_art(),
         arts=[Art(kept) for kept in decks.playable(db())],
         last=last,
         seated=[(None, name) for name in last.players],
         targets=(moves.CHILDRENS_TARGET, moves.HIGHEST_TARGET),
-        people=people.everyone(db()),
+        people=(known := people.everyone(db())),
+        faces=people.faces(db(), known) | last.faces,
         reach=WINNERS_SHARE,
         deck=request.args.get("deck") or (None if last.typed or past == "totals" else LEARN),
         past=past,

@@ -12,9 +12,10 @@ from companion.game.tiles import as_placed
 from companion.pages.guards import opens_with
 from companion.pages.home import sample
 from companion.pages.match.table_view import TableView
+from companion.pages.match.trouble import asked_about
 from companion.pages.replies import file_name, request_id, sent, takes_up_to, time_taken
 from companion.pages.services import LEARN, Original, db, new_deck_name, one_at_a_time, services
-from companion.problems import N_, Problem
+from companion.problems import N_, Problem, Unread
 from companion.scorekeeper.actions import Action, is_remark
 from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
@@ -84,7 +85,13 @@ def act(match: str) -> Response:
     revision = None if is_remark(action) else request.args.get("revision", type=int)
     now = time.time() if "age" in request.args and "revision" not in request.args else None
     guests = request.args.getlist("guest")
-    services().games.keep_score(match, lambda keeper: keeper.act(action, taken, now), revision, request_id(), guests)
+
+    def perform(keeper: Scorekeeper) -> None:
+        guess = asked_about(keeper.sheet)
+        keeper.act(action, taken, now)
+        services().trouble(match).after_action(action, guess, keeper.sheet)
+
+    services().games.keep_score(match, perform, revision, request_id(), guests)
     if feed := services().feed_if_any(match):
         feed.after(action)
     return state(match)
@@ -110,8 +117,13 @@ def _take_photo(match: str, data: bytes, taken: float) -> None:
         # Nothing can have overtaken a phone that had seen the game as it is.
         is_newest = request.args.get("seen", type=int) == matches.revision(db(), match)
         keeper.photo(picture(), taken, None if is_newest else time.time())
+        services().trouble(match).after_photo(keeper.sheet)
 
-    services().games.keep_score(match, take, request=request_id())
+    try:
+        services().games.keep_score(match, take, request=request_id())
+    except Unread:
+        services().trouble(match).unread += 1
+        raise
 
 
 @routes.post("/sample-photo")
@@ -139,4 +151,6 @@ def change_deck(match: str) -> Response:
     if deck != LEARN and not decks.load(db(), deck).playable:
         raise Problem(N_("This deck is only part of one, so it cannot be played with."))
     services().games.change_deck(match, None if deck == LEARN else deck, new_deck_name(), request_id())
+    with services().memory:
+        services().troubles.pop(match, None)
     return state(match)

@@ -1,10 +1,11 @@
 """Cells and tiles in a page's address, so that trying things out needs no state and the back button undoes it."""
 
 import re
+from collections.abc import Callable
 
 from flask import request
 
-from companion.game.tiles import Cell, Tile, Tiles
+from companion.game.tiles import Cell, Tile, Tiles, without
 from companion.pages.pictures import Link
 from companion.pages.replies import here
 
@@ -29,3 +30,8 @@ def spelt(cells: set[Cell] | Tiles) -> str:
 def toggling(name: str) -> Link:
     chosen = cells_in(name)
     return lambda cell: here(**{name: spelt(chosen ^ {cell})})
+
+
+def choosing(cell: Cell, tiles: Tiles) -> Callable[[Tile | None], str]:
+    """Gives the address with that tile in the cell, or with none."""
+    return lambda tile: here(pick=None, tiles=spelt(without(tiles, [cell]) | ({cell: Tile(*tile)} if tile else {})))

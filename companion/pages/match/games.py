@@ -78,6 +78,10 @@ class Games:
             return
         raise overtaken()
 
+    def onlooker(self, kept: KeptMatch) -> Scorekeeper:
+        """Nothing that it sees or learns is stored."""
+        return Scorekeeper(kept.sheet, self._eyes(kept, {}))
+
     def change_deck(self, match: str, deck_id: str | None, name: str, request: str | None) -> None:
         """With no id, it starts to learn a deck of that name."""
         deck = self.deck(deck_id) if deck_id else blank_deck()

@@ -3,8 +3,11 @@
 import io
 from collections.abc import Callable
 
-from flask import Blueprint, Response, g, make_response, render_template, request, send_file
+from flask import Blueprint, Response, g, make_response, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
 
+from companion.game import finale
+from companion.game.referee import fitting
 from companion.pages.guards import opens_with
 from companion.pages.history import summaries
 from companion.pages.history.paper_sheet import PaperSheet
@@ -12,7 +15,7 @@ from companion.pages.home.sample import next_photo
 from companion.pages.language import language
 from companion.pages.match import cell_lists
 from companion.pages.match.table_view import TableView
-from companion.pages.pictures import Art
+from companion.pages.pictures import Art, BoardPicture
 from companion.pages.services import db, one_at_a_time, services
 from companion.problems import N_, NotFound
 from companion.scorekeeper.corrections import offers
@@ -20,16 +23,24 @@ from companion.scorekeeper.corrections.edits import laid_by, turn_for
 from companion.scorekeeper.prompts import share_out
 from companion.scorekeeper.reconciling import Stretch
 from companion.scorekeeper.report import write_report
-from companion.store import decks, people, photos
+from companion.store import decks, history, keys, people, photos
 
 routes = Blueprint("match", __name__, url_prefix="/matches/<match>")
 routes.add_app_template_global(PaperSheet, "paper_of")
+routes.record_once(lambda state: state.app.jinja_env.globals.update(finale=finale))
 
 
 @routes.app_template_global()
 def show_art(t: TableView) -> Art:
-    """Tiles for portraits and examples. A deck that is being learned has blanks, and changes with every photo."""
+    """Tiles for examples. A deck that is being learned has blanks, and changes with every photo."""
     return Art(decks.sample(db())) if not t.art.kept.playable else t.art
+
+
+@routes.app_template_global()
+def game_in_trouble() -> str | None:
+    """One whose box does not read, so that a deck which has just been taught can be offered to it."""
+    with services().memory:
+        return next((match for match, trouble in services().troubles.items() if trouble.needs_rescue), None)
 
 
 def _live(match: str, render: Callable[[str], str]) -> Response:
@@ -58,7 +69,9 @@ def table(match: str) -> Response:
 
 @routes.get("/scoreboard")
 @opens_with("watch")
-def scoreboard(match: str) -> Response:
+def scoreboard(match: str) -> ResponseReturnValue:
+    if keys.rematch_of(db(), match) and history.summary(db(), match).ending:
+        return redirect(url_for("access.rematch", match=match, watch=1))
     return _live(match, lambda stamp: render_template("match/scoreboard.html", t=TableView(match), stamp=stamp))
 
 
@@ -70,9 +83,12 @@ def cell(match: str, row: int, col: int) -> str:
     owner = laid_by(t.sheet, at)
     tile = t.match.board.get(at) or (t.draft.play.get(at) if t.draft and not entry else None)
     photo = t.entry_photo(entry) if entry else t.draft_photo() or t.entry_photo(owner)
+    table = t.board_after(entry).tiles if entry else t.board.tiles
     return render_template(
         "match/cell.html",
         t=t,
+        board=BoardPicture(t.art, table, asked=[at]),
+        fits=None if tile or t.match.behind else fitting(table, at, t.match.rules),
         cell=at,
         tile=tile,
         entry=entry,
@@ -126,7 +142,7 @@ def share_again(match: str, entry: str) -> str:
     return render_template("match/share_again.html", t=t, entry=found, prompt=share_out(stretch, *t.said))
 
 
-@routes.get("/<any(more, points, fix, seats, count, screens, settings, tileset):page>")
+@routes.get("/<any(more, way, fix, seats, count, screens, settings, tileset):page>")
 @opens_with("table")
 def form(match: str, page: str) -> str:
     # Who else plays in this house, and with which decks, is the owner's business.

@@ -22,11 +22,12 @@ def said_so_far() -> tuple[Said, ...]:
 class SharingView:
     prompt: ShareOut
     art: Art
-    names: dict[str, str]  # of every seat, in the order of their colours
+    names: dict[str, str]
+    faces: dict[str, int]
     revision: int
 
     def colour(self, seat: str) -> str:
-        return f"seat-{list(self.names).index(seat)}"
+        return f"seat-{self.faces[seat]}"
 
     @property
     def board(self) -> BoardPicture:
@@ -35,7 +36,7 @@ class SharingView:
         places = {cell: place for place, turn in enumerate(turns) for cell in turn.tiles}
         tiles = {**self.prompt.board, **{cell: turns[place].tiles[cell] for cell, place in places.items()}}
         owners = {
-            cell: (self.colour(seat), place + 1, _("laid by %(name)s", name=self.names[seat]))
+            cell: (self.colour(seat), place + 1, _("laid by %(name)s", name=self.names.get(seat, seat)))
             for cell, place in places.items()
             for seat in [turns[place].player]
         }

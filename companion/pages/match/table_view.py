@@ -37,6 +37,9 @@ class TableView:
     def who(self, seat: str | None) -> str:
         return self.kept.names.get(seat or "", seat or "")
 
+    def face(self, seat: str) -> int:
+        return self.match.faces.get(seat, 0)
+
     def listed(self, seats: Iterable[str]) -> str:
         return words.listed(map(self.who, seats))
 
@@ -60,7 +63,7 @@ class TableView:
         return (said_so_far(), request.args.get("turns", type=int)) if is_current else ((), None)
 
     def sharing(self, prompt: ShareOut) -> SharingView:
-        return SharingView(prompt, self.art, {seat: self.who(seat) for seat in self.match.totals}, self.kept.revision)
+        return SharingView(prompt, self.art, self.kept.names, self.match.faces, self.kept.revision)
 
     @property
     def screen(self) -> str:
@@ -81,6 +84,10 @@ class TableView:
     @property
     def feed(self) -> CameraFeed | None:
         return services().feed_if_any(self.id) if self.hands_free.camera else None
+
+    @property
+    def needs_rescue(self) -> bool:
+        return services().trouble(self.id).needs_rescue and not self.match.ending
 
     def cell_link(self, entry: Entry | None = None) -> Link:
         return lambda cell: self.url("match.cell", row=cell[0], col=cell[1], entry=entry.id if entry else None)

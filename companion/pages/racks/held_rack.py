@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from annotated_types import Interval, Len
 from pydantic import StringConstraints
 
-from companion.game.tiles import HAND, Coordinate, Placed, Tile, Trait
+from companion.game.tiles import HAND, Tile, Trait
 from companion.vision.decide.rack import RackReading
 from companion.vision.reading import Advice
 
-Purpose = Literal["start", "challenge", "hint", "try"]
+Purpose = Literal["start", "challenge", "hint"]
 Slot = Annotated[int, Interval(ge=0, lt=HAND)]
 HINTS = 4  # that a play exists, which tile, where, and the best play
 
@@ -32,7 +32,6 @@ class HeldRack:
     tiles: Annotated[tuple[HeldTile, ...], Len(0, HAND)] = ()
     needs_checking: bool = False  # the photo may not have shown the whole rack
     advice: Advice | None = None
-    tried: Annotated[tuple[Placed, ...], Len(0, HAND)] = ()  # laid for "Can I play this?"
 
     @property
     def faces(self) -> list[Tile]:
@@ -40,28 +39,23 @@ class HeldRack:
 
     def read_as(self, reading: RackReading) -> "HeldRack":
         tiles = tuple(HeldTile(each.tile, b64encode(each.jpeg).decode(), each.options) for each in reading.tiles)
-        return replace(self, tiles=tiles, needs_checking=not reading.is_whole, advice=reading.advice, tried=())
+        return replace(self, tiles=tiles, needs_checking=not reading.is_whole, advice=reading.advice)
 
     def with_tile(self, slot: int, tile: Tile | None) -> "HeldRack":
         """A slot past the last adds a tile, and no tile empties the slot."""
         face = self.tiles[slot].face if slot < len(self.tiles) else ""
         put = (HeldTile(tile, face),) if tile else ()
-        return replace(self, tiles=(*self.tiles[:slot], *put, *self.tiles[slot + 1 :]), tried=())
-
-    def with_tried(self, cell: tuple[int, int], tile: Tile | None) -> "HeldRack":
-        others = tuple(placed for placed in self.tried if placed[:2] != cell)
-        return replace(self, tried=(*others, Placed(*cell, *tile))[:HAND] if tile else others)
+        return replace(self, tiles=(*self.tiles[:slot], *put, *self.tiles[slot + 1 :]))
 
 
 @dataclass(frozen=True)
 class Step:
     """One tap on the private panel."""
 
-    do: Literal["show", "pick", "put", "hint", "try", "choose", "lay", "clear", "settle"]
+    do: Literal["show", "pick", "put", "hint", "settle"]
     slot: Slot = 0
     tile: Tile | None = None
     colour: Trait | None = None  # already picked, where a tile is picked one trait at a time
-    cell: tuple[Coordinate, Coordinate] = (0, 0)
     level: Annotated[int, Interval(ge=1, le=HINTS)] = 1
     can_lay: Annotated[int, Interval(ge=1, le=HAND)] | None = None  # said, instead of shown
 

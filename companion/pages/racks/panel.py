@@ -7,9 +7,8 @@ from hashlib import sha256
 from companion.game import moves
 from companion.game.board import neighbours
 from companion.game.match import Entry, Match
-from companion.game.referee import Verdict, judge
 from companion.game.search import LegalPlay, best_play
-from companion.game.tiles import COPIES, TRAITS, Cell, Tile, by_cell
+from companion.game.tiles import COPIES, TRAITS, Cell, Tile
 from companion.pages.match.table_view import TableView
 from companion.pages.pictures import BoardPicture
 from companion.pages.racks.held_rack import HINTS, HeldRack, HeldTile
@@ -43,14 +42,14 @@ class RackView:
         names = (sorted(match.board.items()), kept.deck.legend.inferred) if kept.deck.legend.learning else ()
         return sha256(repr((kept.id, turns, names)).encode()).hexdigest()[:16]
 
-    def check(self) -> None:
+    def check(self, may_ask: bool = False) -> None:
         """Refuses to answer where the answer could be wrong."""
         rack, t = self.rack, self.t
-        if rack.purpose != "try" and rack.player not in t.match.seats:
+        if rack.player not in t.match.seats:
             raise Problem(N_("%(name)s is not in this game."), name=t.who(rack.player))
         if rack.entry and not (self.entry and self.entry.player == rack.player):
             raise Problem(N_("That swap or pass can no longer be challenged."))
-        if rack.purpose == "hint" and rack.player not in t.match.hints_for:
+        if self.needs_permission and not may_ask:
             raise Problem(N_("Hints are off for %(name)s. The table can turn them on."), name=t.who(rack.player))
         if rack.purpose == "start" and has_begun(t.match):
             raise Problem(N_("The game has already begun."))
@@ -63,6 +62,20 @@ class RackView:
                 raise Problem(N_("A play is still waiting on the game's page. Finish that first."))
         if rack.tiles and rack.since != self.since:
             raise Outdated(N_("The game has moved on. Show your tiles again."))
+
+    @property
+    def needs_permission(self) -> bool:
+        return self.rack.purpose == "hint" and self.rack.player not in self.t.match.hints_for
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the photo left nothing for its player to check."""
+        rack = self.rack
+        return (
+            not (rack.needs_checking or rack.advice or self.too_many)
+            and self.doubt is None
+            and len(rack.tiles) == self.held
+        )
 
     @property
     def plays_again(self) -> StrikeOut | None:
@@ -112,19 +125,10 @@ class RackView:
 
     def hint_board(self, level: int) -> BoardPicture:
         board, tiles = self.match.board, self.hinted(level)
-        if level == HINTS and self.best:
-            return BoardPicture(self.t.art, board | tiles, tiles, self.best.verdict)
-        return BoardPicture(self.t.art, board, asked=tiles)
-
-    @cached_property
-    def tried(self) -> dict[Cell, Tile]:
-        return {cell: tile for cell, tile in by_cell(self.rack.tried).items() if cell not in self.match.board}
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        return judge(self.match.board, self.tried, self.match.rules)
-
-    def trying_board(self) -> BoardPicture:
-        board = self.match.board
-        table = board | self.tried
-        return BoardPicture(self.t.art, table, self.tried, self.verdict, link=lambda at: None if at in board else "#")
+        if level < HINTS or not self.best:
+            return BoardPicture(self.t.art, board, asked=tiles)
+        picture = BoardPicture(self.t.art, board | tiles, tiles, self.best.verdict)
+        if self.t.legend.learning:
+            crops = {each.tile: each.face for each in self.rack.tiles if each.face}
+            picture.crops = {cell: crops[tile] for cell, tile in tiles.items() if tile in crops}
+        return picture

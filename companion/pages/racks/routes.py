@@ -34,11 +34,11 @@ def my_tiles(match: str) -> str:
     return render_template("racks/menu.html", t=t, has_begun=has_begun(t.match))
 
 
-@routes.get("/matches/<match>/tiles/<any(hints, challenge):page>")
+@routes.get("/matches/<match>/tiles/challenge")
 @opens_with("table")
-def whose(match: str, page: str) -> str:
+def challenge(match: str) -> str:
     t = TableView(match)
-    return render_template(f"racks/{page}.html", t=t, idle=open_to_challenge(t.match))
+    return render_template("racks/challenge.html", t=t, idle=open_to_challenge(t.match))
 
 
 @routes.get("/matches/<match>/tiles/start")
@@ -76,7 +76,7 @@ def what_is_left(match: str) -> str:
 @routes.get("/matches/<match>/tiles/show")
 @opens_with("table")
 def show(match: str) -> str:
-    view = _asked_for(match)
+    view = _asked_for(match, may_ask=True)
     return render_template("racks/show.html", t=view.t, view=view, rack=view.rack, state=_plain(view))
 
 
@@ -97,12 +97,12 @@ def tap(match: str) -> Response:
     return _answer(steps.after(view, tapped.step))
 
 
-def _asked_for(match: str) -> RackView:
+def _asked_for(match: str, may_ask: bool = False) -> RackView:
     asked: dict[str, Any] = request.args.to_dict()
     if asked.get("purpose") not in get_args(Purpose):
         abort(404)
     view = RackView(TableView(match), HeldRack(asked["purpose"], asked.get("player", ""), asked.get("entry")))
-    view.check()
+    view.check(may_ask)
     return view
 
 

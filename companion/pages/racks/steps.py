@@ -1,6 +1,6 @@
 """Where each tap on the private panel leads: to another panel, or to the address of a page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from companion.game import moves
@@ -33,7 +33,9 @@ def after_photo(view: RackView, data: bytes) -> Panel | str:
     if not reading.tiles:
         none = N_("No tiles show in the photo. Set yours in a row, and photograph them from close by.")
         raise Problem(ADVICE[reading.advice] if reading.advice == "dark" else none)
-    return rack_panel(RackView(view.t, view.rack.read_as(reading)))
+    read = RackView(view.t, view.rack.read_as(reading))
+    # A hint shows the tiles again, so a clear photo needs no check before it.
+    return after(read, Step("hint")) if read.rack.purpose == "hint" and read.is_clear else rack_panel(read)
 
 
 def after(view: RackView, step: Step) -> Panel | str:
@@ -45,12 +47,6 @@ def after(view: RackView, step: Step) -> Panel | str:
             changed = RackView(t, rack.with_tile(step.slot, step.tile))
             is_tapping_in = len(rack.tiles) < len(changed.rack.tiles) < view.held
             return _picker(changed, len(changed.rack.tiles)) if is_tapping_in else rack_panel(changed)
-        case "choose":
-            return _panel("choose", view, cell=step.cell)
-        case "lay":
-            return _panel("try", RackView(t, rack.with_tried(step.cell, step.tile)))
-        case "try" | "clear":
-            return _panel("try", RackView(t, replace(rack, tried=()) if step.do == "clear" else rack))
         case "settle" if rack.purpose == "start" and step.can_lay:
             return _shown(view, step.can_lay)
     if step.do == "show" or not rack.tiles or view.doubt is not None:
@@ -64,11 +60,9 @@ def after(view: RackView, step: Step) -> Panel | str:
                 _remark(t, ruling)
         hidden = RackView(t, HeldRack(rack.purpose, rack.player, rack.entry))
         return _panel("answer", hidden, could_play=bool(view.best), count=len(rack.tiles))
-    if rack.purpose == "hint":
-        if rack.player not in t.match.hinted:
-            _remark(t, moves.Hint(rack.player))
-        return _panel("hint", view, level=step.level)
-    return _panel("try", view)
+    if rack.player not in t.match.hinted:
+        _remark(t, moves.Hint(rack.player))
+    return _panel("hint", view, level=step.level)
 
 
 def rack_panel(view: RackView) -> Panel | str:

@@ -5,6 +5,7 @@ import { onEachPage, onEachShowing, visit } from "./navigation.js";
 const ZOOMS = [1, 1.6, 2.5, 4];
 const ARROWS = ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"];
 const STEPS = [[0, 1], [1, 0], [0, -1], [-1, 0]];
+const IN_PLACE = ':is(.window, .shares, .counting) a[href^="?"]';
 let view = null;
 
 export function startBoards() {
@@ -13,6 +14,12 @@ export function startBoards() {
   document.addEventListener("keydown", moveFocus);
   document.addEventListener("scroll", noteScroll, true);
   document.addEventListener("click", (event) => {
+    // A tap that only changes what is marked leaves the page where it is.
+    const choice = event.target.closest(IN_PLACE)?.getAttribute("href");
+    if (choice && !choice.includes("pick=")) {
+      event.preventDefault();
+      visit(choice, { scroll: scrollY });
+    }
     const cell = event.target.closest("[data-href]");
     if (cell) visit(cell.dataset.href);
     const change = event.target.closest("[data-view]")?.dataset.view;

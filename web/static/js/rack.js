@@ -30,7 +30,7 @@ function hide() {
 }
 
 function tapped(event) {
-  const control = event.target.closest("#rack :is([data-hide], [data-step], [data-photo], [data-cell] a)");
+  const control = event.target.closest("#rack :is([data-hide], [data-step], [data-photo])");
   if (!control) return;
   event.preventDefault();
   const { step, photo } = control.dataset;
@@ -40,8 +40,7 @@ function tapped(event) {
   } else if (isBusy()) return;
   else if (photo) document.getElementById(photo).click();
   else {
-    const cell = control.closest("[data-cell]")?.dataset.cell.split(",").map(Number);
-    const body = JSON.stringify({ rack: open.rack, step: step ? JSON.parse(step) : { do: "choose", cell } });
+    const body = JSON.stringify({ rack: open.rack, step: JSON.parse(step) });
     ask((panel) => post(panel.dataset.url, body, { patience: PATIENCE_MS }));
   }
 }
@@ -81,8 +80,9 @@ function fill(nodes) {
   open.panel.replaceChildren(...nodes);
   for (const image of open.panel.querySelectorAll("[data-jpeg]")) {
     const bytes = Uint8Array.from(atob(image.dataset.jpeg), (letter) => letter.charCodeAt(0));
-    image.src = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
-    open.pictures.push(image.src);
+    const address = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
+    image.setAttribute(image.matches("img") ? "src" : "href", address);
+    open.pictures.push(address);
   }
 }
 

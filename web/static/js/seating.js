@@ -1,6 +1,7 @@
 // The list of players, and the drawn table that they sit round.
 const FEWEST = 2;
 const MOST = 8;
+const FACES = [...Array(MOST).keys()];
 const TEAM = " & ";
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -11,7 +12,7 @@ export class Seating {
     const root = form.querySelector(".seating");
     this.root = root;
     this.table = form.querySelector(".round-table g");
-    this.portraits = JSON.parse(root.dataset.portraits);
+    this.usualFaces = new Map(JSON.parse(root.dataset.faces).map(([name, face]) => [folded(name), face]));
     this.list = root.querySelector("ol");
     this.people = JSON.parse(root.dataset.people);
     this.onChange = onChange;
@@ -20,11 +21,11 @@ export class Seating {
     root.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && this.toNextBlank(event));
   }
 
-  // Typing the names takes no tap between them.
+  // Typing the names takes no tap between them. Enter never starts the game, since more players may follow.
   toNextBlank(event) {
     const blank = this.inputs.slice(this.inputs.indexOf(event.target) + 1).find((input) => !input.value);
-    if (blank) event.preventDefault();
-    blank?.focus();
+    event.preventDefault();
+    (blank ?? this.root.querySelector("[data-seat=add]")).focus();
   }
 
   seat(pairs = JSON.parse(this.root.dataset.seated)) {
@@ -40,6 +41,39 @@ export class Seating {
   // Someone already in the match keeps the name of their seat, whatever they are called today.
   get names() {
     return this.inputs.map((input) => input.dataset.seat ?? input.value.trim()).filter(Boolean);
+  }
+
+  get faces() {
+    return this.inputs.filter((input) => input.value.trim()).map((input) => Number(input.dataset.face));
+  }
+
+  // A face that was just picked comes first, then the one that a player had last time, then any that is free.
+  giveFaces() {
+    const given = new Map();
+    const picked = (input) => input.dataset.picked && Number(input.dataset.picked);
+    const usual = (input) => this.usualFaces.get(folded(input.dataset.seat ?? input.value));
+    const free = () => FACES.find((face) => !given.has(face));
+    for (const wish of [picked, usual, free]) {
+      for (const input of this.inputs) {
+        const face = wish(input);
+        if (FACES.includes(face) && !given.has(face) && ![...given.values()].includes(input)) given.set(face, input);
+      }
+    }
+    for (const [face, input] of given) {
+      input.dataset.face = face;
+      const picture = input.parentElement.querySelector("img");
+      picture.src = new URL(`${face}.svg`, picture.src);
+    }
+  }
+
+  // The next that nobody has. At a full table, two players swap.
+  nextFace(input) {
+    const own = Number(input.dataset.face);
+    const holder = (face) => this.inputs.find((other) => Number(other.dataset.face) === face);
+    const later = FACES.map((step) => (own + step + 1) % MOST);
+    const face = later.find((each) => !holder(each)) ?? later[0];
+    if (holder(face)) holder(face).dataset.picked = own;
+    input.dataset.picked = face;
   }
 
   add(name, seat = null) {
@@ -64,6 +98,7 @@ export class Seating {
     const row = button.closest("li");
     const { seat, person } = button.dataset;
     if (seat === "add") this.add("").focus();
+    else if (seat === "face") this.nextFace(row.querySelector("input"));
     else if (seat === "remove") row.remove();
     else if (seat === "same") row.querySelector("input").value = button.value;
     else if (seat === "up") this.list.insertBefore(row, row.previousElementSibling);
@@ -76,7 +111,6 @@ export class Seating {
     const typed = this.inputs.map((input) => input.value.trim());
     this.inputs.forEach((input, index) => {
       input.setAttribute("aria-label", `${input.dataset.label} ${index + 1}`);
-      input.previousElementSibling.src = this.portraits[index];
       input.required = !typed[index] && this.names.length < FEWEST;
       const known = this.people.find((person) => folded(person) === folded(input.value));
       const same = input.parentElement.querySelector(".same");
@@ -88,7 +122,8 @@ export class Seating {
     for (const chip of this.root.querySelectorAll("[data-person]")) {
       chip.hidden = typed.includes(chip.dataset.person) || this.names.length >= MOST;
     }
-    this.draw(typed);
+    this.giveFaces();
+    if (this.table) this.draw(typed);
     this.onChange();
   }
 

@@ -9,6 +9,13 @@ export function startSetup() {
   if (document.getElementById("reseat")) reseat(document.getElementById("reseat"));
 }
 
+// Draws lots for who starts, by pressing one player's button.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-lots]")) return;
+  const players = target.parentElement.querySelectorAll("[data-post]");
+  players[Math.floor(Math.random() * players.length)].click();
+});
+
 function reseat(form) {
   const { post } = form.dataset;
   const asGuests = form.querySelector("#as-guests");
@@ -23,7 +30,7 @@ function reseat(form) {
 
 function newGame(form) {
   const part = (id) => form.querySelector(`#${id}`);
-  const [starter, soFar, { target }] = [part("starter"), part("so-far"), form.elements];
+  const [soFar, { target }] = [part("so-far"), form.elements];
   const isFinal = "required" in soFar.dataset;
   const last = JSON.parse(form.dataset.last);
   const headStarts = new Map(Object.entries(last.headStart));
@@ -35,17 +42,13 @@ function newGame(form) {
   ];
   const ticked = (id) => [...part(id).querySelectorAll(":checked")].map((box) => box.dataset.key);
   const seating = new Seating(form, () => {
-    const chosen = starter.value;
-    starter.replaceChildren(...seating.names.map((name) => new Option(name, name, false, name === chosen)));
     for (const list of lists) list(seating.inputs);
     update();
   });
 
   function update() {
-    const { names } = seating;
-    const first = Math.max(starter.selectedIndex, 0);
-    const players = [...names.slice(first), ...names.slice(0, first)];
-    form.dataset.body = JSON.stringify({ players, guests: ticked("guests"), finished: isFinal });
+    const { names, faces } = seating;
+    form.dataset.body = JSON.stringify({ players: names, faces, guests: ticked("guests"), finished: isFinal });
     const hasTarget = target.value && !form.elements["rules.no_target"].checked;
     const reachable = target.valueAsNumber * Math.max(names.length, 2) <= Number(target.dataset.reach);
     part("far-target").hidden = isFinal || reachable || !hasTarget;
@@ -60,8 +63,7 @@ function newGame(form) {
   // A browser cannot point at a wrong field inside a closed fold.
   form.addEventListener("invalid", (event) => unfold(event.target), true);
   form.addEventListener("click", ({ target: tapped }) => {
-    if (tapped.id === "lots") starter.selectedIndex = Math.floor(Math.random() * starter.length);
-    else if (tapped.id === "team-up") {
+    if (tapped.id === "team-up") {
       const members = ticked("team");
       for (const box of part("team").querySelectorAll("input")) box.checked = false;
       seating.teamUp(members);

@@ -69,6 +69,6 @@ export function sentences(element) {
 
 function spoken(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.textContent;
-  const inside = [...node.childNodes].filter((child) => !child.matches?.("[aria-hidden=true], [hidden], svg"));
+  const inside = [...node.childNodes].filter((child) => !child.matches?.("[aria-hidden=true], [hidden], svg, details > :not(summary), .starters, .by-type, .by-prop"));
   return inside.map(spoken).join("") + (node.matches("h2, h3, p, li, div, small") ? "\0" : "");
 }

@@ -1,4 +1,6 @@
 // A finger that bounces, or a child who taps twice, acts once. The second tap may land on another screen's button.
+import { startKeypad } from "./keypad.js";
+
 const ECHO_MS = 500;
 const SAME_SPOT = 32; // pixels
 const ACTS = "button[data-post], form[data-post] button:not([type=button]), [data-upload], [data-sound], [data-camera-wish], .unsent button";
@@ -20,6 +22,7 @@ export function startTaps() {
   };
   document.addEventListener("click", dropEcho, true);
   startDrawers();
+  startKeypad();
 }
 
 // A drawer closes once its move is made, whether or not that can be sent yet, or at a tap elsewhere.
@@ -37,7 +40,7 @@ function startDrawers() {
   const follow = () => document.body.classList.toggle("drawn", Boolean(document.querySelector(".drawer[open]")));
   const toggled = ({ target }) => {
     follow();
-    if (target.matches(".drawer.wide[open]")) target.querySelector("input").focus();
+    if (target.matches("#keypad .drawer[open]")) target.querySelector("input").focus();
   };
   addEventListener("toggle", toggled, true);
   document.addEventListener("shown", follow);
