@@ -21,7 +21,7 @@ lint: .venv/installed-dev node_modules/installed
 	npm run --silent lint
 
 test-site: .venv/installed-dev site chromium
-	$(BIN)/pytest tests/site/test_chromium.py $(ARGS)
+	$(BIN)/pytest tests/site/test_chromium.py tests/site/test_phones.py $(ARGS)
 
 test-engines: .venv/installed-dev site engines
 	PATH="$$PATH:$(CURDIR)/build/geckodriver/bin" $(BIN)/pytest tests/engines/test_engines.py $(ARGS)
