@@ -52,6 +52,12 @@ def about_the_board(cell_map: CellMap, known: Known, play: Tiles) -> Iterator[Do
             yield Doubt(UNSEEN, Question("old_face", (cell,), options))
 
 
+def about_fixes(cell_map: CellMap, known: Known, fixes: Tiles) -> Iterator[Doubt]:
+    """A tile that the table has accepted is never changed without a question, however plain the photo."""
+    for cell in sorted(fixes.keys() - set(known.guessed)):
+        yield Doubt(UNSEEN, Question("old_face", (cell,), cell_map.options(cell, fixes[cell], known.board[cell])))
+
+
 def about_new_faces(cell_map: CellMap, known: Known, play: Tiles) -> Iterator[Doubt]:
     """Under a finger the reader may be sure of a wrong face. A box has no fourth copy, so one shows a misreading."""
     copies = Counter([*known.board.values(), *play.values()])

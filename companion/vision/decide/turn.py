@@ -113,6 +113,7 @@ def _reading(cell_map: CellMap, known: Known) -> Reading:
         *doubts.about_the_board(cell_map, known, play),
         *doubts.about_unseen_cells(cell_map, mended, play),
         *(() if known.board else about_the_opening(cell_map, play)),
+        *(() if cell_map.seen.deck.legend.learning else doubts.about_fixes(cell_map, known, by_cell(renamed))),
         *found,
         *doubts.about_new_faces(cell_map, mended, play),
     ])  # fmt: skip
