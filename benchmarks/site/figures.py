@@ -12,6 +12,7 @@ from benchmarks.site.memory import Tab
 
 NEAR_50 = range(42, 59)  # tiles on the table
 EARLY_TURN = 10
+TRANSFER_PATIENCE = 1_800_000  # milliseconds
 Builds = Mapping[str, Visitor]
 # From the choice of a photo until the page has shown its answer.
 TIME_PHOTO = """() => {
@@ -118,12 +119,15 @@ def early_peak(visitor: Visitor, material: Material, last: Path | None = None) -
 def transfer(visitor: Visitor, material: Material, verb: str) -> None:
     visitor.open("data")
     page, before = visitor.page, (tab := Tab(visitor)).megabytes
+    page.set_default_timeout(TRANSFER_PATIENCE)
     with tab.watched():
         if verb == "importing":
             with page.expect_file_chooser() as chooser:
                 page.get_by_role("button", name="Import a backup").click()
             chooser.value.set_files(material.backup)
-            page.get_by_text(f"Games added: {GAMES}").first.wait_for()
+            (outcome := page.locator(".report, #message:visible")).wait_for()
+            if f"Games added: {GAMES}" not in outcome.inner_text():
+                raise RuntimeError(outcome.inner_text())
             size = material.backup.stat().st_size
         else:
             with page.expect_download() as download:

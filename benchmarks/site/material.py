@@ -19,7 +19,7 @@ from datasets.photographer import Photographer
 from datasets.sample_game import sample_deck
 from datasets.surfaces import wood
 
-GAMES = 300
+GAMES, STORED_TURNS = 300, 24
 SETUP = {"players": ["A", "B"], "deck": "learn", "target": 500}
 LARGE_TURN = 12  # which also has a photo of 48 megapixels
 
@@ -69,7 +69,7 @@ class Material:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             laptop = create_app(Host(), Path(folder)).test_client()
             url = "/api/matches/" + laptop.post("/api/matches", json=SETUP).get_json()["id"]
-            for photo, _, _ in self.turns:
+            for photo, _, _ in self.turns[:STORED_TURNS]:
                 state = laptop.post(f"{url}/photo", data=photo.read_bytes()).get_json()
                 while state["screen"] == "question":
                     state = laptop.post(f"{url}/actions", json={"action": "go_on"}).get_json()

@@ -111,9 +111,12 @@ def test_lost_storage_restarts_the_worker_and_what_killed_the_tab_is_not_sent_ag
 
 def test_an_iphone_is_led_to_its_home_screen_which_shares_files_and_keeps_the_camera_and_the_screen_on(visitor):
     phone, page = visitor.phone, visitor.page
-    pretend(visitor, userAgent=IPHONE.format("17_6", "Safari"), vendor="Apple Computer, Inc.")
+    pretend(visitor, vendor="Apple Computer, Inc.")
+    tools = page.context.new_cdp_session(page)
+    tools.send("Emulation.setUserAgentOverride", {"userAgent": IPHONE.format("17_6", "Safari")})
     page.add_init_script(SHARE_SHEET + THREE_LENSES)
     visitor.open()
+    assert "iPhone" in python_of(visitor).evaluate("navigator.userAgent"), "so Python runs without wasm-GC"
     phone.sees("put me on your home screen")
     expect(page.get_by_role("link", name="New game")).to_have_count(0)
     phone.tap("Play in this tab")
