@@ -184,7 +184,9 @@ def screens(site):
     yield "target", f"/matches/{typed}"
     yield "home-result", "/"
     site.lay(round_of := site.start(["Ana", "Luis", "Eva", "Abuelita"]), "R0 R1 R2 R3 R4")
-    site.photo(round_of, shot("r0 r1 r2 r3 r4\nb0 .. g2 .. y4"))
+    for col, colour in ((0, 4), (2, 3), (4, 2)):
+        site.act(round_of, "place", cell=[1, col], tile=[colour, col])
+    assert site.act(round_of, "several_turns")["screen"] == "share"
     yield "three-turns", f"/matches/{round_of}"
     stuck = site.start()
     site.lay(stuck, "R0 R1")
