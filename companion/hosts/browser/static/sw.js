@@ -99,11 +99,15 @@ async function askPython({ clientId, request }) {
   const body = request.method === "POST" ? await request.blob() : null;
   const { port1, port2 } = new MessageChannel();
   page.postMessage({ method: request.method, url: request.url, headers: Object.fromEntries(request.headers), body }, [port2]);
-  const { data: reply } = await new Promise((resolve) => {
-    port1.onmessage = resolve;
+  let watching;
+  const reply = await new Promise((resolve) => {
+    port1.onmessage = ({ data }) => resolve(data);
+    // A page that has gone never answers, and an update cannot take over while this waits.
+    watching = setInterval(async () => (await self.clients.get(clientId)) || resolve(null), 500);
   });
+  clearInterval(watching);
   port1.close();
-  return new Response(reply.body.size ? reply.body : null, reply);
+  return reply ? new Response(reply.body.size ? reply.body : null, reply) : Response.error();
 }
 
 async function tellPages(news) {
