@@ -142,6 +142,8 @@ def pages(visitor: Visitor) -> None:
     for name, path in {"History": "history", "a summary": f"history/{0:012x}", "Players": "players"}.items():
         print(f"{name}, with {GAMES} games: {_show(visitor, path):.0f} ms")
     visitor.call(f"api/matches/{match}/actions", {"action": "move", "move": {"kind": "hints", "players": ["A"]}})
-    rack = {"purpose": "hint", "player": "A", "tiles": [{"tile": [0, face]} for face in range(6)]}
+    empty = {"rack": {"purpose": "hint", "player": "A"}, "step": {"do": "show"}}
+    rack = visitor.call(f"api/matches/{match}/rack", empty)["rack"]
+    rack["tiles"] = [{"tile": [0, face]} for face in range(6)]
     visitor.call(f"api/matches/{match}/rack", {"rack": rack, "step": {"do": "hint", "level": 4}})
     print(f"a hint, for six tiles of one colour: {visitor.milliseconds:.0f} ms")
