@@ -56,7 +56,7 @@ def train(examples: Iterable[own_box.Example], is_round: bool, steps: int, check
     def losses(rng: Generator) -> dict[str, Tensor]:
         rows = rng.integers(len(windows), size=BATCH)
         lamps = np.exp(rng.normal(0, 0.12, (BATCH, 1, 1, 1)) + rng.normal(0, 0.03, (BATCH, 3, 1, 1))) / 255
-        batch = torch.from_numpy(np.rot90(windows[rows], rng.integers(4), (1, 2)).copy()).permute(0, 3, 1, 2)
+        batch = torch.from_numpy(np.rot90(windows[rows], int(rng.integers(4)), (1, 2)).copy()).permute(0, 3, 1, 2)
         with fast_math():
             found = net.traits((batch * torch.from_numpy(lamps).float()).clamp(max=1).to(DEVICE))[:, middle, middle]
         # A thing that is no tile is to get every name alike, so that no class scores well on it.

@@ -47,9 +47,9 @@ def _report(everything: list[Outcome]) -> None:
     for kind in sorted({outcome.mishap for outcome in everything if outcome.mishap}):
         print(_row(f"spoilt: {kind}", [outcome for outcome in everything if outcome.mishap == kind]))
     for label, turns in (("", found), (", within the limits", [outcome for outcome in found if outcome.in_scope])):
-        games = {o.name.split(".")[0] for o in turns}
+        played = {o.name.split(".")[0] for o in turns}
         troubled = {o.name.split(".")[0] for o in turns if o.judged.result != RIGHT}
-        print(f"Whole games with no question{label}: {len(games - troubled)} of {len(games)}")
+        print(f"Whole games with no question{label}: {len(played - troubled)} of {len(played)}")
     _calibration(everything)
     print("\nQuestions and refusals, up to 40 degrees and from 32 px:")
     for cause, count in Counter(o.judged.cause for o in found if o.judged.result == ASKED and o.in_scope).most_common():

@@ -155,3 +155,9 @@ def test_a_lone_new_tile_that_is_covered_or_askew_never_passes_for_nothing_new(d
     scene = spoiling.spoilt_photo(rng, kind, photographer, Turn(board, play, judge(board, play)), Light(), camera)
     outcome = Autopilot(keeper).photo(Photo(scene.photo))
     assert not outcome.sure or outcome.points == 2
+
+
+def test_an_askew_tile_that_would_break_two_lines_is_still_asked_about(deck):
+    scene = kitchen.scene("r0 r1 r2\nb0", extra=(kitchen.lying(1.35, 1.35, "y5", 0.6),))
+    reading = read_turn(Photo(scene.photo), deck, Known(kitchen.table("r0 r1 r2\nb0")))
+    assert [question.about for question in reading.questions] == ["presence"]

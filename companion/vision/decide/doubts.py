@@ -52,6 +52,13 @@ def about_the_board(cell_map: CellMap, known: Known, play: Tiles) -> Iterator[Do
             yield Doubt(UNSEEN, Question("old_face", (cell,), options))
 
 
+def about_tiles_left_out(cell_map: CellMap, cells: Iterable[Cell], play: Tiles) -> Iterator[Doubt]:
+    """However many rules it would break, what is surely a tile is not passed over in silence."""
+    for cell in sorted(cells):
+        if cell not in play and cell_map.presence[cell] > 1 - RISK:
+            yield Doubt(ILLEGAL, Question("presence", (cell,), cell_map.options(cell)))
+
+
 def about_fixes(cell_map: CellMap, known: Known, fixes: Tiles) -> Iterator[Doubt]:
     """A tile that the table has accepted is never changed without a question, however plain the photo."""
     for cell in sorted(fixes.keys() - set(known.guessed)):

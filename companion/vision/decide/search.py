@@ -18,6 +18,7 @@ from companion.vision.reading import OPTIONS, Question
 from companion.vision.sighting import likeliest
 
 MOST_PLAYS = 12  # sets of cells that are weighed
+MOST_BROKEN = 30  # lines; with more, the weights of a whole misread board would round to nothing
 STILL_ILLEGAL = 0.5  # how much it matters to misread a play that is illegal either way
 
 
@@ -44,7 +45,8 @@ def likeliest_table(cell_map: CellMap, known: Known, chances: dict[Cell, float],
         ways = namer.ways(cells)
         faults = judge(blanks, dict.fromkeys(cells, EVERY_TILE[0]), placing).rules if cells and is_a_play else ()
         # A player's slip is in one tile, and any tile of the play is as likely as another to be the one.
-        priors = (ILLEGAL / (len(cells) if is_a_play and cells else 1)) ** ways.broken * ILLEGAL ** bool(faults)
+        slip = ILLEGAL / (len(cells) if is_a_play and cells else 1)
+        priors = slip ** ways.broken.clip(0, MOST_BROKEN) * ILLEGAL ** bool(faults)
         weights = np.outer(ways.colours.chances, ways.expressions.chances) * priors
         plays.append(_Play(cells, not set(faults) - {Rule.FOURTH_COPY}, ways, weights * chance))
     total = sum(play.weights.sum() for play in plays)

@@ -41,7 +41,7 @@ def second_look(seen: Sighting, grid: Grid, expected: Collection[Cell] = ()) -> 
         worth = [
             c for c in cells if c in covers and c not in read_well and (c in likely or covers[c][0] > WORTH_A_LOOK)
         ]
-        in_plain_view = {cell for cell in worth if covers[cell][0] > 0 > covers[cell][1]}
+        in_plain_view = {cell for cell in worth if covers[cell][0] > WORTH_A_LOOK / 2 and covers[cell][1] < 0}
         # Glare that half hides one tile may hide the next.
         first, solid = len(seen), [cell for cell in worth if covers[cell].min() > 0]
         found, seen = _look_at(seen, lattice, worth, due | in_plain_view)

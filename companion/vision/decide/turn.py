@@ -114,6 +114,7 @@ def _reading(cell_map: CellMap, known: Known) -> Reading:
         *doubts.about_unseen_cells(cell_map, mended, play),
         *(() if known.board else about_the_opening(cell_map, play)),
         *(() if cell_map.seen.deck.legend.learning else doubts.about_fixes(cell_map, known, by_cell(renamed))),
+        *doubts.about_tiles_left_out(cell_map, chances, play),
         *found,
         *doubts.about_new_faces(cell_map, mended, play),
     ])  # fmt: skip
