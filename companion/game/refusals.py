@@ -31,6 +31,13 @@ def check_event(setup: moves.Setup, events: Sequence[Event], event: Event) -> No
         place = change.entry or change.before
         if place not in dict(so_far) and (place or not change.move):
             raise Problem(N_("That turn is no longer on the score sheet."))
+        # Undo passes over a remark, so one must not take the place of a move that counts.
+        if (
+            change.entry
+            and isinstance(change.move, moves.Remark)
+            and not isinstance(dict(so_far)[change.entry], moves.Remark)
+        ):
+            raise Problem(N_("That choice is no longer on offer."))
         if change.move:
             _check_move(before_entry(setup, so_far, place), change)
 
