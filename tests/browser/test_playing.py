@@ -132,6 +132,7 @@ def test_a_game_with_no_camera(phone):
     phone.go("Pass", "Pass the turn")
     phone.sees("Ana passes")
     phone.go("Points for Luis", "Other")
+    expect(phone.page.get_by_role("spinbutton", name="Points", exact=True)).to_be_focused()
     phone.page.keyboard.type("100")
     phone.tap("Score it")
     phone.sees("Luis wins!", "The target of 100 was reached")
