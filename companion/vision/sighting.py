@@ -20,6 +20,7 @@ from companion.vision.numerics import chances, expit, logit
 from companion.vision.photo import Photo
 from companion.vision.reading import Corners
 
+SPECIMEN = 0.98  # the chance that the likeliest thing is a tile, below which a photo with no deck shows none
 WORTH_NAMING = 0.8  # the chance that a name is right
 
 
@@ -93,7 +94,9 @@ class Sighting:
 
     def tiles(self) -> "Sighting":
         """Those that are likely tiles of the box. Tiles never overlap, so of two that do, the likelier stays."""
-        rows = np.flatnonzero(self.presence > LIKELY)
+        # With no deck, the squares of an empty grid vouch for each other, but none of them is ever sure.
+        is_a_box = bool(self.deck.legend.pictured) or (self.presence > SPECIMEN).any()
+        rows = np.flatnonzero((self.presence > LIKELY) & is_a_box)
         merit = self.comparison.belongs[rows] + self.outline[rows]
         inside = steps_between(self.poses[rows], self.poses[rows, :, 2]) < 0.5
         overlap, sizes = inside | inside.T, sizes_of(self.poses[rows])

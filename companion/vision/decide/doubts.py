@@ -17,6 +17,7 @@ RISK = 0.02  # the chance of a wrong verdict, wrong points or a wrong tile, abov
 ILLEGAL = 0.05  # how likely an illegal play is beforehand, against a legal one that differs in one tile
 UNSEEN = 0.2  # the chance that our guess is wrong about a cell that the play may reach, and the photo does not show
 STILL_THERE = 0.02  # presence; an old tile is expected, so it takes little to believe in it
+SKIN_LIKE = 2.2  # log odds of being hidden that bare wood of a skin's colour can reach
 MOST_COVERED = 2  # cells asked about; with more, it is quicker to take the photo again
 
 
@@ -80,7 +81,10 @@ def about_unseen_cells(cell_map: CellMap, known: Known, play: Tiles) -> Iterator
         yield Doubt(UNSEEN, Question("cut_off", tuple(beyond)))
     chances = {}
     for cell in cell_map.cover.keys() - known.board.keys() - play.keys():
-        hidden, chance = tanh(cell_map.cover[cell][1] / 2), cell_map.presence[cell] * (cell not in cell_map.found)
+        hidden, chance = (
+            tanh((cell_map.cover[cell][1] - SKIN_LIKE * bool(play)) / 2),
+            cell_map.presence[cell] * (cell not in cell_map.found),
+        )
         # A hidden cell is suspect if the play could go on there, or if nothing new shows: people photograph a play.
         odds = max(chance / (1 - chance + 1e-9), UNSEEN * hidden * ((not play or cell in ends) and not beyond))
         if odds > RISK / 10 and play and not (cell in ends and (not is_legal or any(_fitting(known, play, cell)))):
