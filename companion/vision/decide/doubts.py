@@ -88,7 +88,8 @@ def about_unseen_cells(cell_map: CellMap, known: Known, play: Tiles) -> Iterator
         # A hidden cell is suspect if the play could go on there, or if nothing new shows: people photograph a play.
         odds = max(chance / (1 - chance + 1e-9), UNSEEN * hidden * ((not play or cell in ends) and not beyond))
         if odds > RISK / 10 and play and not (cell in ends and (not is_legal or any(_fitting(known, play, cell)))):
-            odds *= ILLEGAL
+            # It would take two slips at once: an illegal tile, and a finger on that very tile.
+            odds *= ILLEGAL / 2 if is_legal else ILLEGAL
         chances[cell] = odds / (1 + odds)
     likeliest = sorted(chances, key=lambda cell: (-chances[cell], cell))
     for cell in likeliest[:MOST_COVERED]:
