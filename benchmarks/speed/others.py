@@ -48,7 +48,8 @@ def report() -> None:
                 if owner.ask(url)[0]["deck"] != ours:
                     raise RuntimeError("the deck was not recognised")
                 print(f"a first photo with {KEPT_DECKS} kept decks, {label}: {spent:.0f} ms")
-            racks = [timed(partial(owner.ask, f"{url}/rack/photo?purpose=try&player=B", rack)) for _ in range(5)]
+            url = "/api/matches/" + owner.ask("/api/matches", {"players": ["A", "B"], "deck": ours})[0]["id"]
+            racks = [timed(partial(owner.ask, f"{url}/rack/photo?purpose=start&player=B", rack)) for _ in range(5)]
             print(f"a rack: {np.median(racks):.0f} ms")
             for count, lesson in lessons.items():
                 print(f"teaching {count} tiles: {timed(partial(owner.ask, '/api/decks/teach', lesson)):.0f} ms")
