@@ -4,18 +4,7 @@ import pytest
 
 from companion.problems import Problem
 from companion.store import damage, decks, history, links
-from tests.store.devices import Device
 from tests.support.servers import DECK_FILE, serving
-
-
-@pytest.fixture
-def a(tmp_path):
-    return Device(tmp_path / "a")
-
-
-@pytest.fixture
-def b(tmp_path):
-    return Device(tmp_path / "b")
 
 
 def test_a_link_adds_its_game_once_and_a_later_one_merges(a, b, deck):

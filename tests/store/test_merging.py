@@ -28,19 +28,9 @@ from companion.store import (
 from companion.store.database import Database
 from companion.vision.deck import blank_deck
 from companion.vision.reading import Outline
-from tests.store.devices import Device, told
+from tests.store.devices import told
 from tests.support.commands import run
 from tests.support.servers import DECK_FILE
-
-
-@pytest.fixture
-def a(tmp_path):
-    return Device(tmp_path / "a")
-
-
-@pytest.fixture
-def b(tmp_path):
-    return Device(tmp_path / "b")
 
 
 def exchange(a, b):
