@@ -18,6 +18,7 @@ from companion.scorekeeper.actions import Credit, MakeMove, Place, Plain
 from companion.scorekeeper.corrections import offers
 from companion.scorekeeper.corrections.offers import Turn
 from companion.scorekeeper.keeper import Scorekeeper
+from companion.scorekeeper.latecomers import MayBeTwice, check_unseen
 from companion.scorekeeper.sheet import Sheet
 from datasets.drawing import pick
 from datasets.games import random_game
@@ -39,7 +40,7 @@ class Slip:
 
 @dataclass
 class Phone:
-    outbox: list[Letter] = field(default_factory=list)
+    outbox: list[tuple[Letter, moves.Move | None]] = field(default_factory=list)
     is_offline: bool = False
 
 
@@ -102,7 +103,7 @@ class Table:
                 self.keeper.frame(self._camera.frame(self._now))
         elif phone and phone.is_offline:
             self._now, taken = self._now + 1, self._now + 1
-            phone.outbox.append(lambda: self.keeper.photo(photo_of(table), taken, self._now))
+            phone.outbox.append((lambda: self.keeper.photo(photo_of(table), taken, self._now), None))
         else:
             self._now += 1
             self.keeper.photo(photo_of(table), self._now)
@@ -110,7 +111,7 @@ class Table:
     def _make(self, move: moves.TurnMove, phone: Phone) -> None:
         action, taken = MakeMove("move", move), self._now
         if phone.is_offline:
-            phone.outbox.append(lambda: self.keeper.act(action, taken, self._now))
+            phone.outbox.append((lambda: self.keeper.act(action, taken, self._now), move))
         elif not self.keeper.sheet.is_over:
             self.keeper.act(action, taken)
 
@@ -153,13 +154,20 @@ class Table:
     def _offline(self) -> None:
         """One phone or both. Each sends all that waits when it comes back, and the table may answer in between."""
         self._phones[0].is_offline, self._phones[1].is_offline = True, self._rng.random() < 0.7
+        sheet = self.keeper.sheet
+        seen, refused = (len(sheet.events), sheet.pending.draft), []
         self._mixed()
-        refused = []
         for phone in (self._phones[index] for index in self._rng.permutation(2)):
             self._now += 3
-            for letter in phone.outbox:
+            has_missed = seen != (len(sheet.events), sheet.pending.draft)
+            for letter, move in phone.outbox:
                 try:
+                    before = sheet.match
                     letter()
+                    if has_missed:
+                        check_unseen(before, sheet, move)
+                except MayBeTwice:
+                    self._taps += 1  # Send now
                 except Problem:
                     refused.append(letter)
             phone.outbox, phone.is_offline = [], False

@@ -9,9 +9,31 @@ from companion.game.tiles import among
 from companion.problems import N_, Outdated
 from companion.scorekeeper import drafts
 from companion.scorekeeper.reconciling import Stretch, photo_groups
-from companion.scorekeeper.sheet import Draft, Sheet
+from companion.scorekeeper.sheet import Draft, Sheet, photo_of
 
-SAME_TURN = 10  # seconds within which two phones that make the same move mean one turn
+
+class MayBeTwice(Outdated):
+    """Another phone may have entered the same turn. Only the table knows, so the sender must ask it."""
+
+
+def check_unseen(before: Match, sheet: Sheet, move: moves.Move | None = None) -> None:
+    """After a move, or else a photo, whose maker had not seen the game as it was `before`."""
+    old, draft = {entry.id: entry for entry in before.entries if entry.is_turn}, sheet.pending.draft
+    moved = [old[e.id] for e in sheet.match.entries if e.id in old and e.player != old[e.id].player]
+    if draft and draft.taken == sheet.time and sheet.following:
+        moved.append(sheet.following)
+    # A photo names no player, so its turns may move. Any other was entered for someone.
+    if named := next((entry for entry in moved if not photo_of(entry.move)), None):
+        raise MayBeTwice(
+            N_("A turn of %(name)s was entered after it, and would go to another player."),
+            name=named.player,
+        )
+    added = [entry for entry in sheet.turns if entry.id not in old]
+    if isinstance(move, moves.TurnMove) and len(sheet.turns) > len(old):
+        own = next((entry for entry in added if sheet.times.get(entry.id) == sheet.time), added[0])
+        raise MayBeTwice(N_("The game has moved on, so it would count for %(name)s."), name=own.player)
+    if move and not isinstance(move, moves.TurnMove | moves.Remark):
+        raise MayBeTwice(N_("The game has moved on. Is it still needed?"))
 
 
 def is_late(sheet: Sheet, now: float | None) -> bool:
@@ -54,8 +76,6 @@ def take_photo(sheet: Sheet, seen: Draft) -> bool:
 def take_move(sheet: Sheet, move: moves.TurnMove, now: float) -> None:
     """It was made without seeing the game as it is, so only its time says whose turn it was."""
     time, times = sheet.time or 0, sheet.times
-    if any(sheet.entry(name).move == move and abs(at - time) < SAME_TURN for name, at in times.items()):
-        raise Outdated(N_("Another phone got there first. Look at the game as it is now, then try again."))
     turn = sheet.turn_after(time) if is_late(sheet, now) else None
     groups = photo_groups(sheet)
     group = next((group[: group.index(turn)] for group in groups if turn in group), [] if turn else groups[-1])

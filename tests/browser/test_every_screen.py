@@ -220,7 +220,7 @@ def test_every_screen_is_accessible_and_fits(site, new_phone, locale, theme):
 
     def check(name, page):
         if name == "keypad":
-            phone.page.locator(".totals .next button").click()
+            phone.page.locator(".totals .next button:visible").click()
         folder, is_game = os.environ.get("SCREENSHOTS"), page.locator(".dock").count()
         for across, down in SIZES if is_game or folder else ():
             page.set_viewport_size({"width": across, "height": down})

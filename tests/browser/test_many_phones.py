@@ -116,6 +116,68 @@ def test_two_phones_that_type_the_same_turn_score_it_once(site, phone, new_phone
     assert site.state(match)["totals"] == {"Ana": 7, "Luis": 0}
 
 
+def test_a_keypad_that_changes_player_under_the_finger_asks_first(site, phone, new_phone, match):
+    other = new_phone()
+    other.open(f"/matches/{match}")
+    other.agrees = False
+    for each in (phone, other):
+        each.tap("Points for Ana")
+    phone.key(7)
+    other.sees("Points for Luis")
+    other.key(7)
+    assert other.asked == ["The turn has only just passed to Luis. Is this for Luis?"]
+    assert site.state(match)["totals"] == {"Ana": 7, "Luis": 0}
+    phone.key(7)
+    other.totals(7, 7)
+    other.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 4000; }")
+    other.key(5)
+    other.totals(12, 7)
+    assert (phone.asked, len(other.asked)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("is_first", "question"), [(False, "it would count for Luis"), (True, "A turn of Ana was entered after it")]
+)
+def test_a_turn_typed_offline_and_on_another_phone_is_asked_about(site, phone, match, is_first, question):
+    phone.tap("Points for Ana")
+    phone.context.set_offline(True)
+    turns = [lambda: site.move(match, "points", points=7), lambda: phone.key(8)]
+    for turn in reversed(turns) if is_first else turns:
+        turn()
+        phone.page.wait_for_timeout(700)  # so that the two are made at plainly different times
+    phone.context.set_offline(False)
+    phone.sees(question)
+    phone.tap("Discard")
+    assert site.state(match)["totals"] == {"Ana": 7, "Luis": 0}
+
+
+def test_turns_that_waited_are_asked_about_one_by_one_and_keep_their_order(site, phone, match):
+    phone.tap("Points for Ana")
+    phone.context.set_offline(True)
+    site.move(match, "points", points=7)
+    for points in (3, 4):
+        phone.key(points)
+    phone.context.set_offline(False)
+    for name, totals in (("Luis", (7, 3)), ("Ana", (11, 3))):
+        phone.sees(f"it would count for {name}")
+        phone.tap("Send now")
+        phone.totals(*totals)
+
+
+def test_a_late_photo_of_a_turn_that_was_typed_since_is_asked_about(site, match):
+    seen = site.state(match)["revision"]
+    site.move(match, "points", points=2)
+    status, answer = site.ask("POST", f"/api/matches/{match}/photo?seen={seen}&age=20", shot("r0 r1"))
+    assert (status, b"A turn of Ana" in answer, site.state(match)["totals"]) == (409, True, {"Ana": 2, "Luis": 0})
+
+
+def test_a_button_that_names_a_player_is_not_left_to_score_for_the_next(site, phone, match):
+    phone.open(f"/matches/{match}/allowed?tiles=0.0.0.0")
+    site.move(match, "pass")
+    phone.tap("Score it for Ana")
+    phone.sees("Another phone got there first", "Score it for Luis")
+
+
 def test_a_lost_answer_is_asked_for_again_and_counts_once(site, phone, match):
     def lose_the_answer(route):
         request = route.request

@@ -110,10 +110,10 @@ def test_every_move_of_an_ordinary_turn_works_offline(site, phone, match):
     phone.totals(2, 0)
     phone.context.set_offline(True)
     phone.photograph(shot("r0 r1 r2"))
-    phone.go("Pass", "Pass the turn", "Pass", "2", "Points for Luis")
+    phone.go("Pass", "Pass the turn", "Pass", "2", "Points for Ana")
     phone.key(4)
     phone.photograph(shot("r0 r1 r2 r3\nb0"))
-    phone.sees("Waiting to be sent: Photo, Pass the turn, 2, 4, Photo")
+    phone.sees("Waiting to be sent: Photo, Pass the turn, 2, A change, 4, Photo")
     phone.context.set_offline(False)
     phone.totals(6, 5)
     assert [entry["move"]["kind"] for entry in site.state(match)["entries"]] == [
@@ -121,9 +121,21 @@ def test_every_move_of_an_ordinary_turn_works_offline(site, phone, match):
         "play",
         "pass",
         "swap",
+        "give_turn",
         "play",
         "play",
     ]
+
+
+def test_points_go_to_the_card_that_was_tapped_behind_turns_that_wait(phone, match):
+    phone.context.set_offline(True)
+    for points in (4, 5):
+        phone.tap("Points for Ana")
+        phone.key(points)
+        phone.sees("Waiting to be sent")
+    assert phone.asked == ["Give the turn to Ana?"]
+    phone.context.set_offline(False)
+    phone.totals(9, 0)
 
 
 def test_all_that_waits_is_sent_and_only_what_is_left_is_asked(site, phone, match):

@@ -10,10 +10,10 @@ from companion.game.log import Change
 from companion.game.referee import HouseRules
 from companion.game.sharings import Said
 from companion.game.tiles import Placed, Tile
-from companion.problems import Outdated
 from companion.scorekeeper import drafts, prompts
 from companion.scorekeeper.actions import Correct, Credit, MakeMove, Place, Plain
 from companion.scorekeeper.corrections import offers
+from companion.scorekeeper.latecomers import MayBeTwice, check_unseen
 from companion.scorekeeper.sheet import tiles_of
 from companion.vision.reading import Question
 from tests.support import kitchen
@@ -131,8 +131,16 @@ def test_a_late_pass_goes_where_its_time_puts_it():
     table = game(turns=4)
     table.act(PASS, 1000 + 30 * 2.5, table.now)
     assert (points(table), table.prompt.screen) == ([("A", 3), ("L", 4), ("A", 0), ("L", 3), ("A", 3)], "result")
-    with pytest.raises(Outdated):
-        table.act(PASS, 1002 + 30 * 2.5, table.now)
+
+
+def test_a_late_move_that_adds_a_turn_is_asked_about_unless_the_table_put_it_in():
+    (table := game(turns=4)).act(PASS)
+    before = table.sheet.match
+    table.act(PASS, table.now + 1, table.now + 9)
+    check_unseen(before, table.sheet, PASS.move)
+    table.act(PASS, table.now + 2, table.now + 9)
+    with pytest.raises(MayBeTwice, match="would count for Luis"):
+        check_unseen(before, table.sheet, PASS.move)
 
 
 def test_a_late_pass_among_the_turns_of_one_photo_is_asked_about():

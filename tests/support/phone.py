@@ -24,14 +24,18 @@ SETTLED = "body[data-ready]:not(.busy)"
 class Phone:
     def __init__(self, context, base, page=None):
         self.context, self.base, self.page = context, base, page or context.new_page()
-        self.errors, self.requests = [], []
+        self.errors, self.requests, self.asked, self.agrees = [], [], [], True
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(DELIBERATE_TAPS)
         self.page.add_init_script(WRITE_DOWN_SPEECH)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: "Security Policy" in line.text and self.errors.append(line.text))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.on("dialog", self._answer)
+
+    def _answer(self, dialog):
+        self.asked.append(dialog.message)
+        dialog.accept() if self.agrees else dialog.dismiss()
 
     def open(self, path):
         reply = self.page.goto(self.base + path)

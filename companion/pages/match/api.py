@@ -13,11 +13,12 @@ from companion.pages.guards import opens_with
 from companion.pages.home import sample
 from companion.pages.match.table_view import TableView
 from companion.pages.match.trouble import asked_about
-from companion.pages.replies import file_name, request_id, sent, takes_up_to, time_taken
+from companion.pages.replies import file_name, in_words, request_id, sent, takes_up_to, time_taken
 from companion.pages.services import LEARN, Original, db, new_deck_name, one_at_a_time, services
 from companion.problems import N_, Problem, Unread
-from companion.scorekeeper.actions import Action, is_remark
+from companion.scorekeeper.actions import Action, MakeMove, is_remark
 from companion.scorekeeper.keeper import Scorekeeper
+from companion.scorekeeper.latecomers import MayBeTwice, check_unseen
 from companion.scorekeeper.sheet import Sheet
 from companion.store import decks, matches
 from companion.vision.photo import MOST_BYTES, decode
@@ -78,6 +79,17 @@ def _draft(sheet: Sheet) -> dict[str, Any] | None:
     }
 
 
+def _has_missed_something(match: str) -> bool:
+    return request.args.get("seen", type=int) not in (None, matches.revision(db(), match))
+
+
+@routes.errorhandler(MayBeTwice)
+def _ask_first(problem: MayBeTwice) -> tuple[Response, int]:
+    """Sent again with this revision as `seen`, it is taken."""
+    match = (request.view_args or {})["match"]
+    return jsonify(error=in_words(problem), revision=matches.revision(db(), match)), 409
+
+
 @routes.post("/actions")
 @opens_with("table")
 def act(match: str) -> Response:
@@ -87,8 +99,10 @@ def act(match: str) -> Response:
     guests = request.args.getlist("guest")
 
     def perform(keeper: Scorekeeper) -> None:
-        guess = asked_about(keeper.sheet)
+        guess, before = asked_about(keeper.sheet), keeper.sheet.match
         keeper.act(action, taken, now)
+        if now and isinstance(action, MakeMove) and _has_missed_something(match):
+            check_unseen(before, keeper.sheet, action.move)
         services().trouble(match).after_action(action, guess, keeper.sheet)
 
     services().games.keep_score(match, perform, revision, request_id(), guests)
@@ -116,7 +130,10 @@ def _take_photo(match: str, data: bytes, taken: float) -> None:
                 services().originals[match] = Original(data, keeper.eyes.deck, keeper.known)
         # Nothing can have overtaken a phone that had seen the game as it is.
         is_newest = request.args.get("seen", type=int) == matches.revision(db(), match)
+        before = keeper.sheet.match
         keeper.photo(picture(), taken, None if is_newest else time.time())
+        if _has_missed_something(match):
+            check_unseen(before, keeper.sheet)
         services().trouble(match).after_photo(keeper.sheet)
 
     try:

@@ -1,7 +1,9 @@
 // Buttons and forms with `data-post` send JSON. A field's name is its path in that JSON.
+import { doubtAbout, startHandover } from "./handover.js";
 import { isBusy, send } from "./outbox.js";
 
 export function startForms() {
+  startHandover();
   document.addEventListener("click", (event) => {
     const button = event.target.closest("button[data-post]");
     if (button) post(button, bodyOf(button));
@@ -32,7 +34,8 @@ function fill(body, field) {
 }
 
 function post(element, body, button = element) {
-  if (isBusy() || (element.dataset.ask && !confirm(element.dataset.ask))) return;
+  const question = element.dataset.ask ?? doubtAbout(body.move);
+  if (isBusy() || (question && !confirm(question))) return;
   const url = new URL(element.dataset.post, location.href);
   const { revision } = document.querySelector("main").dataset;
   if (revision) url.searchParams.set("revision", revision);

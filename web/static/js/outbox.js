@@ -17,6 +17,8 @@ const inOutbox = (use) => inStore("outbox", use);
 const letters = [];
 const outcomes = new Map();
 const troubles = new Map(); // why a letter is set aside for its owner to decide
+const doubted = new Map(); // the revision at which the laptop asked whether a letter is wanted
+const behind = new Map(); // the doubted letter for which one waits, since its answer decides whose turn is next
 let running = null;
 
 // Resolves to whether it was accepted. `isTurn` marks a photo or a move, which may wait in line behind others.
@@ -26,6 +28,9 @@ export async function send(url, body, next, { id = randomName(), label, at = Dat
   const ahead = letters.filter(isDue);
   if (isOffline("outbox") && !mayJoin(letter, ahead)) return false;
   letter.delayed = ahead.length > 0;
+  // Each letter ahead moves the game on by one revision. Any other change is another phone's.
+  const last = ahead.filter((other) => other.match === match && seenBy(other)).at(-1);
+  if (last && seenBy(letter)) setSeen(letter, Number(seenBy(last)) + 1);
   const outcome = new Promise((resolve) => outcomes.set(letter, resolve));
   clearMessage();
   setBusy(letter, true);
@@ -34,6 +39,14 @@ export async function send(url, body, next, { id = randomName(), label, at = Dat
   run();
   setBusy(letter, false);
   return outcome;
+}
+
+const seenBy = (letter) => new URL(letter.url, location.href).searchParams.get("seen");
+
+function setSeen(letter, revision) {
+  const url = new URL(letter.url, location.href);
+  url.searchParams.set("seen", revision);
+  letter.url = url.href;
 }
 
 // An answer is about the screen that is shown, which will have changed by the time that it is sent.
@@ -55,7 +68,7 @@ export async function resendLeftovers() {
 function isDue(letter) {
   const isStale = Date.now() - (letter.confirmed ?? letter.at) > STALE_MS;
   if (isStale && !troubles.has(letter)) troubles.set(letter, words.old);
-  return !troubles.has(letter);
+  return !troubles.has(letter) && !letters.includes(behind.get(letter));
 }
 
 function run() {
@@ -81,10 +94,10 @@ async function deliverAll() {
   list();
 }
 
-async function attempt({ id, url, body, at, isTurn, delayed, confirmed }) {
+async function attempt({ id, url, body, at, isTurn, delayed }) {
   const address = new URL(url, location.href);
   // A turn that had to wait was made blind, so the laptop puts it in its place by its age.
-  if (isTurn && delayed && !confirmed) address.searchParams.delete("revision");
+  if (isTurn && delayed) address.searchParams.delete("revision");
   // By this phone's own clock, so it does not matter how wrong that is.
   if (address.searchParams.has("seen")) address.searchParams.set("age", Math.max(Date.now() - at, 0) / 1000);
   const isFile = typeof body !== "string";
@@ -111,19 +124,28 @@ async function waitAfterBreak(letter) {
 async function settle(letter, { status, answer }) {
   const ok = status === 200;
   const error = answer?.error ?? words.failed;
-  if (ok || !letter.delayed) await remove(letter);
+  if (status === 409 && answer?.revision) doubt(letter, error, answer.revision);
+  else if (ok || !letter.delayed) await remove(letter);
   else troubles.set(letter, error);
   if (ok && answer?.ending && !answer.draft && answer.screen !== "share") holdAfterEnd(letter);
   const next = ok && letter.page === location.pathname && (letter.next ?? answer?.next);
   if (next && next !== location.pathname + location.search) await visit(next);
   else if (ok || status === 409 || (status === 422 && letter.isTurn)) {
-    // A form that is half filled in has nothing to do with a letter from another page.
-    await refresh({ keepTyping: !ok || letter.page !== location.pathname });
+    // What is half filled in outlives a refusal, and a letter from another page. Any other page must name who is next now.
+    const isHalfDone = Boolean(main().querySelector("form, #rack"));
+    await refresh({ keepTyping: isHalfDone && (!ok || letter.page !== location.pathname) });
     if (ok && screenOf(main())) scrollTo(0, 0);
   }
   if (!ok && !letter.delayed) showMessage(error, null, answer?.way_on);
   outcomes.get(letter)?.(ok);
   outcomes.delete(letter);
+}
+
+function doubt(letter, why, revision) {
+  letter.delayed = true;
+  troubles.set(letter, `${why} ${words.ifScored}`);
+  doubted.set(letter, revision);
+  for (const later of letters.slice(letters.indexOf(letter) + 1)) if (later.match === letter.match) behind.set(later, letter);
 }
 
 function holdAfterEnd(sent) {
@@ -132,30 +154,28 @@ function holdAfterEnd(sent) {
 
 async function remove(letter) {
   letters.splice(letters.indexOf(letter), 1);
-  troubles.delete(letter);
+  for (const notes of [troubles, doubted, behind]) notes.delete(letter);
   await inOutbox((outbox) => outbox.delete(letter.id));
 }
 
 function list() {
   const name = ({ label, body }) => label || (typeof body === "string" ? words.action : words.photo);
   const waiting = letters.filter((letter) => letter.delayed && !troubles.has(letter));
+  document.body.classList.toggle("blind", waiting.some((letter) => letter.isTurn && isDue(letter)));
   const time = new Intl.DateTimeFormat(document.documentElement.lang, { weekday: "short", hour: "numeric", minute: "2-digit" });
   showWaiting(
     waiting.length ? `${words.waiting} ${waiting.map(name).join(", ")}` : "",
     [...troubles].map(([letter, trouble]) => ({
       text: `${words.unsent} ${name(letter)} (${time.format(letter.at)}). ${trouble}`,
       send: () => sendAnyway(letter),
-      discard: () => remove(letter).then(list),
+      discard: () => remove(letter).then(run),
     })),
   );
 }
 
 function sendAnyway(letter) {
-  const url = new URL(letter.url, location.href);
-  // Its owner has seen the game as it is now.
-  const { match, revision } = main().dataset;
-  if (letter.isTurn && match === letter.match && url.searchParams.has("revision")) url.searchParams.set("revision", revision);
-  Object.assign(letter, { url: url.href, confirmed: Date.now(), breaks: 0 });
+  if (doubted.has(letter)) setSeen(letter, doubted.get(letter));
+  Object.assign(letter, { confirmed: Date.now(), breaks: 0 });
   troubles.delete(letter);
   run();
 }
