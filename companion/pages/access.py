@@ -16,10 +16,14 @@ routes = Blueprint("access", __name__)
 GAMES_LISTED = 3
 
 
+def address_for_others() -> str:
+    """A page opened on the laptop itself must still show an address that phones can reach."""
+    return host().url_for_others(request.host_url.rstrip("/"))
+
+
 @routes.app_template_global()
 def invitation(path: str, key: str, code: str) -> dict[str, object]:
-    """A page opened on the laptop itself must still show an address that phones can reach."""
-    base = host().url_for_others(request.host_url.rstrip("/"))
+    base = address_for_others()
     link, half = host().link(base, path, key), len(code) // 2
     return {"base": base, "link": link, "qr": qr_code(link), "code": f"{code[:half]} {code[half:]}"}
 

@@ -11,6 +11,7 @@ from qrcode import ERROR_CORRECT_L
 from companion.game.results import results
 from companion.game.tiles import TRAITS, Tile
 from companion.pages import words
+from companion.pages.access import address_for_others
 from companion.pages.guards import opens_with
 from companion.pages.match.table_view import TableView
 from companion.pages.pictures import Art, BoardPicture
@@ -80,7 +81,7 @@ class LinkView:
 @routes.app_template_global()
 def game_link(match: str) -> dict[str, Any] | None:
     """None for a game that is too long for one."""
-    base = host().site_url or host().url_for_others(request.host_url.rstrip("/")) + request.script_root
+    base = host().site_url or address_for_others() + request.script_root
     try:
         link = f"{base.rstrip('/')}/#{links.fragment(db(), match)}"
     except Problem:
