@@ -73,9 +73,9 @@ def lying(row, col, mark, angle=0.0):
     return Piece(col * 1.05, row * 1.05, angle, *tile)
 
 
-def rack_shot(marks, board="r0 r1 r2", **seat):
-    rack = list(table(marks).values())
-    return as_jpeg(rack_photo(np.random.default_rng([TESTING, 3]), *_props(), rack, table(board), Seat(**seat)), 88)
+def rack_shot(marks, board="r0 r1 r2", props=None, **seat):
+    rack, rng = list(table(marks).values()), np.random.default_rng([TESTING, 3])
+    return as_jpeg(rack_photo(rng, *(props or _props()), rack, table(board), Seat(**seat)), 88)
 
 
 def spread_out(tiles=EVERY_TILE, seed=0):
@@ -95,7 +95,16 @@ def film(path, *drawings, habits=CALM, size=(960, 720)):
     return made.laid
 
 
+def other_props(rng, **style):
+    return random_deck(rng, **style), flowers(rng)
+
+
+def other_rack_shot(marks, seed, **style):
+    """With the tiles of `other_box`."""
+    return rack_shot(marks, props=other_props(np.random.default_rng([TESTING, 2, seed]), **style))
+
+
 def other_box(seed, **style):
     """A photographer at a table with a deck that nothing has been taught."""
     rng = np.random.default_rng([TESTING, 2, seed])
-    return Photographer(rng, random_deck(rng, **style), flowers(rng), (1200, 900))
+    return Photographer(rng, *other_props(rng, **style), (1200, 900))
