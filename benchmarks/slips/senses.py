@@ -6,9 +6,10 @@ from itertools import count
 
 import numpy as np
 
-from companion.game.tiles import Cell, Tiles, as_placed, without
+from companion.game.tiles import Cell, Tiles, as_placed, by_cell, without
 from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.watching.camera import TableCamera
+from companion.scorekeeper.watching.watcher import Look
 from companion.vision.deck import blank_deck
 from companion.vision.known import Known
 from companion.vision.live.frames import Frame
@@ -53,6 +54,7 @@ class PerfectCamera(TableCamera):
     def __init__(self) -> None:
         super().__init__()
         self.table: Tiles = {}
+        self.side = 0j  # that the next arm comes from
         self._last: Tiles = {}
 
     def frame(self, time: float) -> Frame:
@@ -62,5 +64,10 @@ class PerfectCamera(TableCamera):
         last, self._last = self._last, self.table
         return last != self.table
 
-    def see(self, known: Known, read: Callable[[Photo, Known], Reading]) -> tuple[Photo, Reading | None]:
+    def see(self, frame: Frame, known: Known, read: Callable[[Photo, Known], Reading]) -> tuple[Photo, Reading | None]:
         return (photo := photo_of(self.table)), read(photo, known)
+
+    def take_note(self, photo: Photo, reading: Reading, known: Known, look: Look) -> None:
+        self.bearings |= dict.fromkeys(
+            by_cell(reading.play).keys() - look.before.table if look.before else (), self.side
+        )

@@ -119,7 +119,14 @@ def advice(flaw: Advice) -> str:
 def aim(trouble: Trouble) -> str:
     return {
         "small": _("The tiles are too small. Bring the camera closer."),
-        "edge": _("The board is near the edge of the picture. Move the camera back."),
+        "low": _("The camera is too low. Prop it up higher."),
+        "left": _("The board is near the left of the picture. Turn the camera a little to the left."),
+        "right": _("The board is near the right of the picture. Turn the camera a little to the right."),
+        "up": _("The board is near the top of the picture. Tip the camera up a little."),
+        "down": _("The board is near the bottom of the picture. Tip the camera down a little."),
+        "covered": _("Something is covering the board. Move it, and I will go on."),
+        "unsteady": _("The picture will not settle. Steady the camera, or switch off any light that flashes."),
+        "back": _("The board is near the edge of the picture. Move the camera back."),
         "dark": _("It is too dark. Switch on a light."),
         "blurred": _("The picture is blurred. Wipe the lens, or move the camera back."),
         "no_board": _("I cannot see the board."),

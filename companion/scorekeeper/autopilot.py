@@ -58,7 +58,7 @@ class Autopilot:
             is_untold = bool(waiting) and isinstance(self.keeper.prompt, prompts.ShareOut)
             if (seen := self.keeper.frame(frame)) and seen.news.withdrawn and is_untold:
                 yield replace(self._illegal(waiting[0].reading, True), time=waiting[0].taken or now)
-            if seen and seen.final:
+            if seen and (seen.final or seen.news.turns):
                 yield from self._told(seen, now)
         # A recording that stops has no more tiles to wait for.
         if waiting := self.sheet.waiting:
@@ -67,21 +67,24 @@ class Autopilot:
 
     def _told(self, seen: Seen, now: float, is_last: bool = False) -> Iterator[Outcome]:
         times = {len(self.sheet.match.board) + len(draft.play): draft.taken for draft in self.sheet.waiting[:-1]}
+        is_other_hand = isinstance(self.keeper.prompt, prompts.Whose)
         start, answers = self.sheet.match, list(self._answers(is_last))
         told = [seen.news, *answers]
         turns = self._turns(told)
         for turn in turns:
             is_newest = turn is turns[-1] and not self.sheet.waiting
             is_own, notice = is_newest and bool(times), next(news.notice for news in told if turn.id in news.turns)
-            is_split = (notice == "split" and not is_own) or (notice == "either" and is_newest)
+            is_split = (notice == "split" and not is_own) or ((notice == "either" or is_other_hand) and is_newest)
             whose = [Question("whose", tuple(sorted(tiles_of(turn))))] * is_split
             reading = replace(seen.reading, questions=(*seen.reading.questions, *whose))
             outcome = self._scored(turn, reading, reading.sure and (is_own or not answers))
             tiles = len(outcome.match.board)
             time = now if is_newest else times.get(tiles) or self._when_laid(tiles - len(start.board), now)
             yield replace(outcome, time=time, replaces=turn is turns[0] and any(news.replaces for news in told))
-        if seen.final and len(self.sheet.waiting) == 1 and isinstance(self.keeper.prompt, prompts.Illegal):
-            yield replace(self._illegal(self.sheet.draft.reading, seen.reading.sure and not answers), time=now)
+        prompt = self.keeper.prompt
+        if seen.final and len(self.sheet.waiting) == 1 and isinstance(prompt, prompts.Illegal | prompts.CatchingUp):
+            is_sure = seen.reading.sure and not answers and isinstance(prompt, prompts.Illegal)
+            yield replace(self._illegal(self.sheet.draft.reading, is_sure), time=now)
 
     def _answers(self, is_last: bool = False) -> Iterator[News]:
         """Until nothing more is asked."""
@@ -95,6 +98,10 @@ class Autopilot:
                 return prompt.choices[0][1]
             case prompts.Doubt():
                 return prompt.guess
+            case prompts.Whose():
+                return prompt.as_due
+            case prompts.CatchingUp() if goes_on or is_last:
+                return prompt.action
             case prompts.TakenBack():
                 is_changed = draft.play and draft.reading.advice != "covered" and prompt.instead
                 return prompt.undo if is_changed and prompt.instead and prompt.instead.legal else prompts.GO_ON

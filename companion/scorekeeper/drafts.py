@@ -10,10 +10,11 @@ from companion.game.log import Change, Event
 from companion.game.match import Entry, is_typed
 from companion.game.referee import Rule, judge
 from companion.game.sharings import Way, straight_part
-from companion.game.tiles import Cell, Placed, Tiles, among, as_placed, by_cell, without
+from companion.game.tiles import HAND, Cell, Placed, Tiles, among, as_placed, by_cell, without
 from companion.scorekeeper import marks
 from companion.scorekeeper.reconciling import Stretch, photo_groups
-from companion.scorekeeper.sheet import Sheet, not_on_offer, tiles_of
+from companion.scorekeeper.sheet import Draft, Sheet, not_on_offer, tiles_of
+from companion.scorekeeper.watching import sides
 
 LONG_WAIT = 1.6  # times the usual wait between turns; a forgotten photo doubles it
 OVER_LONGEST = 1.25  # times the longest wait so far, since some turns take minutes of thought
@@ -40,7 +41,7 @@ def settle(sheet: Sheet) -> None:
 
 def _sure_way(sheet: Sheet) -> Way | None:
     draft, stretch = sheet.draft, Stretch.of_draft(sheet)
-    if not stretch.ways:
+    if not stretch.ways or sides.other_hand(sheet):
         return None
     best = stretch.ways[0]
     if draft.gap not in (None, "unsure"):
@@ -99,8 +100,8 @@ def enter(sheet: Sheet, *changes: Change, checked: bool = True) -> None:
     sheet.record(*changes, *([Change(look)] if look else []), checked=checked)
     turns = tuple(turn.id for turn in sheet.turns if turn.id not in known)
     sheet.tell(turns=(*sheet.pending.news.turns, *turns))
-    if len(turns) == 1 and draft.watched and could_finish(sheet, sheet.entry(turns[0])):
-        sheet.tell("either")
+    if len(turns) == 1 and draft.watched and (earlier := could_finish(sheet, sheet.entry(turns[0]))):
+        sheet.tell(None if sides.rules_out(draft.hands, earlier.player) else "either")
     elif (
         len(turns) == 1
         and draft.photo
@@ -148,6 +149,11 @@ def may_be_turns(sheet: Sheet) -> bool:
     return len(stretch.ways) > 1 or any(way.slips for way in stretch.ways)
 
 
+def is_a_heap(draft: Draft) -> bool:
+    """A camera that finds more than a rack holds has missed some turns, which is no player's fault."""
+    return draft.watched and len(draft.play) > HAND
+
+
 def dispute(sheet: Sheet, tiles: Tiles) -> moves.Dispute:
     draft, faults = sheet.draft, sheet.verdict.faults
     return moves.Dispute("taken_back", tiles=as_placed(tiles), photo=draft.photo, faults=faults, unnamed=draft.unnamed)
@@ -156,7 +162,7 @@ def dispute(sheet: Sheet, tiles: Tiles) -> moves.Dispute:
 def was_accused(sheet: Sheet) -> bool:
     draft = sheet.draft
     is_judged = bool(draft.photo) and draft.reading.sure and not draft.provisional and not sheet.match.behind
-    return is_judged and not sheet.verdict.legal and not may_be_turns(sheet)
+    return is_judged and not sheet.verdict.legal and not may_be_turns(sheet) and not is_a_heap(draft)
 
 
 def take_back(sheet: Sheet) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from companion.game import moves
-from companion.game.tiles import FULL_BOX, HAND, Cell, Tile
+from companion.game.tiles import FULL_BOX, HAND, Cell, Tile, by_cell
 from companion.problems import N_, Problem, Unread
 from companion.scorekeeper import drafts, latecomers, marks, readings
 from companion.scorekeeper.actions import Action, Pick
@@ -12,6 +12,7 @@ from companion.scorekeeper.eyes import Eyes
 from companion.scorekeeper.prompts import Prompt, prompt_for
 from companion.scorekeeper.reducer import perform
 from companion.scorekeeper.sheet import Draft, News, Sheet
+from companion.scorekeeper.watching import sides
 from companion.scorekeeper.watching.camera import TableCamera
 from companion.vision.deck import Deck
 from companion.vision.known import Known
@@ -74,21 +75,27 @@ class Scorekeeper:
         """Most frames are only checked for movement, and give nothing."""
         return self.camera.follow(frame, self.sheet.pending.hands_free.countdown, self.read_table)
 
-    def read_table(self, time: float) -> Seen | None:
+    def read_table(self, frame: Frame) -> Seen | None:
         """For a host that loads the sheet only once the camera says that it is due."""
         sheet, camera = self.sheet, self.camera
-        seen, sheet.time = camera.read(self.known, self._read), time
-        # Before the opening, tiles that are taken away leave no board to read.
-        reading, was_away = seen.reading or (None if sheet.match.board else Reading()), camera.was_away
-        camera.was_away &= not reading or (bool(reading.gone) and not seen.final)
-        if not reading or not readings.is_news(sheet, reading, seen.final):
+        if not (seen := camera.read(frame, self.known, self._read)):
+            return None
+        reading, look, was_away, sheet.time = seen.reading, seen.look, camera.was_away, frame.time
+        camera.was_away &= bool(reading.gone) and not look.final
+        if look.is_old or not readings.is_news(sheet, reading, look.final):
             return None
         sheet.pending.news, before = News(), self._table
-        pauses = tuple(tuple(sorted(pause.new)) for pause in camera.watcher.pauses())
-        draft = replace(self._draft(seen.photo, reading), watched=True, provisional=not seen.final, pauses=pauses)
-        readings.take_frame(sheet, replace(draft, gap="away") if was_away else draft)
+        draft = replace(
+            self._draft(seen.photo, reading),
+            watched=True,
+            provisional=not look.final,
+            gap="away" if was_away else None,
+            pauses=tuple(tuple(sorted(pause.new)) for pause in camera.watcher.pauses()),
+            hands=sides.hands(sheet.match, camera.bearings, by_cell(reading.play)),
+        )
+        readings.take_frame(sheet, draft, look.missed)
         self._learn(seen.photo, reading, before)
-        return Seen(reading, sheet.pending.news, seen.final)
+        return Seen(reading, sheet.pending.news, look.final)
 
     def act(self, action: Action, time: float | None = None, now: float | None = None) -> News:
         """Give `now` if its maker could not see the game as it is. A turn then goes where its time puts it."""

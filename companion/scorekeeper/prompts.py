@@ -9,13 +9,14 @@ from companion.game.log import differences
 from companion.game.match import Entry, Match
 from companion.game.referee import Verdict, judge
 from companion.game.sharings import Said, straight_part
-from companion.game.tiles import Cell, Tile, Tiles, among, by_cell
+from companion.game.tiles import Cell, Tile, Tiles, among, by_cell, without
 from companion.scorekeeper import drafts
 from companion.scorekeeper.actions import CatchUp, Compare, MakeMove, Pick, Place, Plain, Score, SetAside, Split
 from companion.scorekeeper.corrections import edits, offers, undoing
 from companion.scorekeeper.corrections.offers import Join, Sharing, Turn
 from companion.scorekeeper.reconciling import Stretch, in_doubt
 from companion.scorekeeper.sheet import Draft, Gap, Sheet
+from companion.scorekeeper.watching import sides
 from companion.vision.reading import Question
 
 DISCARD, TAKE_BACK, PASS = Plain("discard"), Plain("take_back"), MakeMove("move", moves.Pass())
@@ -71,6 +72,19 @@ class Doubt:
     accept: Plain | None = None
     confirm: Plain = CONFIRM
     guess: Plain = GO_ON
+
+
+@dataclass(frozen=True)
+class Whose:
+    """The tiles came from another player's side."""
+
+    screen: ClassVar = "whose"
+    seat: str
+    points: int
+    two_turns: list[Sharing]  # if only the later tiles did
+    join: Join | None  # if that player could have been finishing the last turn
+    passed: MakeMove = PASS
+    as_due: Score = Score("score")
 
 
 @dataclass(frozen=True)
@@ -149,7 +163,7 @@ class Winner:
 
 
 Prompt = (
-    Result | Provisional | TakenBack | Rivals | Doubt | CatchingUp | ShareOut | Ready | Illegal | Proposal
+    Result | Provisional | TakenBack | Rivals | Doubt | Whose | CatchingUp | ShareOut | Ready | Illegal | Proposal
     | ConfirmEnd | Winner
 )  # fmt: skip
 
@@ -175,9 +189,11 @@ def prompt_for(sheet: Sheet, said: tuple[Said, ...] = (), turns: int | None = No
         return Rivals([(judge(match.board, play, match.rules), Pick("choose", n)) for n, play in enumerate(plays)])
     if draft.reading.questions:
         return _doubt(draft.reading.questions[0])
+    if other := sides.other_hand(sheet):
+        return _whose(sheet, other)
     if drafts.may_be_turns(sheet):
         return share_out(Stretch.of_draft(sheet), said, turns)
-    if draft.photo and sheet.before(sheet.following).behind:
+    if draft.photo and (sheet.before(sheet.following).behind or drafts.is_a_heap(draft)):
         return CatchingUp()
     return (
         Ready(sheet.verdict, match.behind, offers.join(sheet, None)) if sheet.verdict.legal else _illegal(sheet, draft)
@@ -223,6 +239,16 @@ def _result(sheet: Sheet) -> Result:
         offers.two_turns(sheet, last) if last else [],
         offers.join(sheet, last, at_once=True) if last and notice == "either" else None,
         undoing.split_turns(sheet) if notice == "split" else [],
+    )
+
+
+def _whose(sheet: Sheet, other: sides.OtherHand) -> Whose:
+    join = offers.join(sheet, None, at_once=True)
+    return Whose(
+        other.seat,
+        sheet.verdict.points,
+        [offers.in_two(sheet.match, other.own, without(sheet.draft.play, other.own))] if other.own else [],
+        join if join and join.earlier.player == other.seat and not other.own else None,
     )
 
 

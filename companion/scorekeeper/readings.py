@@ -39,6 +39,8 @@ def is_news(sheet: Sheet, reading: Reading, final: bool) -> bool:
     draft = next(reversed(sheet.waiting), None)
     if sheet.is_over or sheet.pending.proposal or (draft and draft.by_hand) or (reading.gone and not final):
         return False
+    if sheet.turn_after(sheet.time) or (draft and not draft.watched and (draft.taken or 0) > (sheet.time or 0)):
+        return False  # the camera is behind, and a photo or a move has overtaken it
     if not draft:
         return bool(reading.play or reading.gone)
     if (draft.play.keys(), draft.reading.gone) != (by_cell(reading.play).keys(), reading.gone):
@@ -49,13 +51,31 @@ def is_news(sheet: Sheet, reading: Reading, final: bool) -> bool:
     return reading.sure and (not draft.reading.sure or reading.play != draft.reading.play)
 
 
-def take_frame(sheet: Sheet, seen: Draft) -> None:
-    """`seen` is what a watching camera found, and must be news."""
+def take_frame(sheet: Sheet, seen: Draft, missed: bool = False) -> None:
+    """`seen` is what a watching camera found, and must be news. `missed`: the waiting tiles' countdown has run out."""
+    if (waiting := sheet.waiting) and waiting[-1].provisional:
+        *ahead, old = waiting
+        if missed and old.play.keys() < seen.play.keys():
+            sheet.wait([*ahead, replace(old, provisional=False)])
+        elif (
+            old.reading.sure
+            and not seen.reading.sure
+            and (old.play, old.reading.gone) == (seen.play, seen.reading.gone)
+        ):
+            # The light or the focus was better at the earlier look.
+            seen = replace(seen, reading=old.reading, photo=old.photo)
     _open(sheet, seen)
     if not (seen.play or seen.reading.gone):
         sheet.wait([])
-    elif not seen.provisional:
+    elif seen.provisional:
+        drafts.settle(sheet)
+    else:
         finalise(sheet)
+
+
+def stop_watching(sheet: Sheet) -> None:
+    """Nothing will end a countdown now, and its tiles may be half a play. The next photo shows them again."""
+    sheet.wait([draft for draft in sheet.waiting if not draft.provisional])
 
 
 def finalise(sheet: Sheet) -> None:

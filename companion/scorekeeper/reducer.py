@@ -10,6 +10,7 @@ from companion.scorekeeper.actions import Action
 from companion.scorekeeper.corrections import edits, undoing
 from companion.scorekeeper.reconciling import Stretch
 from companion.scorekeeper.sheet import News, Sheet, not_on_offer, tiles_of
+from companion.scorekeeper.watching import sides
 from companion.text import clean_name
 from companion.vision.reading import ABOUT_FACES
 
@@ -73,7 +74,7 @@ def _make_move(sheet: Sheet, move: moves.Move) -> None:
     # Tiles that a camera is counting down, or that wait to be shared out, are not this move's. It goes among them.
     is_among = bool(waiting) and not isinstance(move, moves.Play | moves.FixBoard) and (
         (waiting[0].provisional and not isinstance(move, moves.TypedPoints))
-        or (waiting[0].reading.sure and drafts.may_be_turns(sheet))
+        or (waiting[0].reading.sure and (drafts.may_be_turns(sheet) or sides.other_hand(sheet)))
     )  # fmt: skip
     stays = is_among or not isinstance(move, moves.TurnMove | moves.FixBoard)
     sheet.time = None if is_among else sheet.time

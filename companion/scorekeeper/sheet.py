@@ -28,6 +28,7 @@ Notice = Literal[
 # Why one legal play may be more than one turn: the camera was away, a photo went unread, tiles of an undone turn still
 # lie there, the first of several turns was just shared out, or the last photo scored nothing and was in doubt.
 Gap = Literal["away", "unread", "undone", "shared", "unsure"]
+Hands = tuple[tuple[Cell, tuple[str, ...]], ...]  # who could have laid each tile, by the side that the arm came from
 
 
 def not_on_offer() -> Problem:
@@ -45,6 +46,7 @@ class Draft:
     provisional: bool = False  # more tiles may come
     unnamed: bool = False  # the deck is being learned
     pauses: tuple[tuple[Cell, ...], ...] = ()  # parts of it that were seen lying alone
+    hands: Hands = ()
     taken: float | None = None
     gap: Gap | None = None
     turns: Literal["one", "several"] | None = None  # the table's word

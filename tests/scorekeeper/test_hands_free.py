@@ -4,9 +4,11 @@ import pytest
 
 from companion.game.tiles import Tile
 from companion.scorekeeper import prompts
-from companion.scorekeeper.actions import Place, Share
+from companion.scorekeeper.actions import Place, Share, Step
 from companion.vision.reading import Question
 from tests.support.table import Table
+
+UNCLEAR = Question("face", ((0, 2),), (Tile(0, 2), Tile(0, 3)))
 
 
 @pytest.fixture
@@ -36,9 +38,7 @@ def test_tiles_that_could_finish_the_last_play_are_pointed_out_and_one_tap_moves
 
 
 def test_that_doubt_is_pointed_out_after_a_question_too(table):
-    table.watch("r0 r1 r2", seconds=2)
-    table.eyes.doubts = (Question("face", ((0, 2),), (Tile(0, 2), Tile(0, 3))),)
-    table.watch("r0 r1 r2")
+    table.watch("r0 r1 r2", UNCLEAR)
     assert (table.tap(table.prompt.tiles[1]), table.prompt.join.earlier.player) == ([2, 3], "Ana")
 
 
@@ -105,3 +105,36 @@ def test_a_gap_in_which_nothing_was_laid_asks_nothing(table):
     table.now += 60
     table.watch("r0 r1")
     assert table.watch("r0 r1\nb0\ng0") == [2, 3]
+
+
+def test_plays_that_were_each_seen_once_12_seconds_apart_are_scored_one_by_one(table):
+    rows = ["r0 r1", "b0", "g0 g3", ".. y3 y4", ".. .. p4 p5", ".. .. .. o5"]
+    for count in range(2, len(rows) + 1):
+        table.now += 11
+        table.watch("\n".join(rows[:count]), seconds=1)
+    table.watch("\n".join(rows))
+    assert [(turn.player, turn.points) for turn in table.sheet.turns][1:] == [
+        ("Luis", 2), ("Ana", 5), ("Luis", 4), ("Ana", 4), ("Luis", 2)
+    ]  # fmt: skip
+
+
+def test_more_tiles_than_a_rack_holds_are_never_called_one_illegal_play(table):
+    table.watch("r0 r1 r2 r3 r4\nb0\ng0\ny0\np3")
+    assert (table.totals, table.prompt.screen) == ([2, 0], "catch_up")
+
+
+def test_a_blurred_last_look_does_not_spoil_a_clear_first_one(table):
+    table.watch("r0 r1 r2", seconds=2)
+    assert table.watch("r0 r1 r2", UNCLEAR) == [2, 3]
+
+
+def test_a_play_that_was_undone_is_not_scored_again_while_nothing_moves(table):
+    table.watch("r0 r1\nb0")
+    table.tap(Step("undo"))
+    assert table.watch("r0 r1\nb0", seconds=30) == [2, 0]
+
+
+def test_frames_that_a_photo_has_overtaken_change_nothing(table):
+    table.photograph("r0 r1\nb0", after=8)
+    table.now -= 8
+    assert (table.watch("r0 r1"), table.prompt.screen) == ([2, 2], "result")

@@ -41,8 +41,10 @@ class Table(Scorekeeper):
             self.now += 1
             yield self.camera.frame(self.now)
 
-    def watch(self, drawing, seconds=6):
+    def watch(self, drawing, *doubts, seconds=6, side=0):
+        self.camera.side = side
         for frame in self.frames(drawing, seconds):
+            self.eyes.doubts = doubts
             self.frame(frame)
         return self.totals
 

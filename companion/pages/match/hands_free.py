@@ -8,18 +8,20 @@ from flask import Blueprint, Response, abort, g, jsonify, render_template, reque
 from pydantic import TypeAdapter
 
 from companion.backends import imaging
-from companion.pages import words
 from companion.pages.guards import opens_with
+from companion.pages.match import camera_words
 from companion.pages.match.table_view import TableView
 from companion.pages.replies import sent, takes_up_to, time_taken
 from companion.pages.services import db, host, services
 from companion.problems import N_, NotFound, Outdated, Problem
+from companion.scorekeeper import readings
 from companion.scorekeeper.sheet import LAPTOP, Countdown, Device, Sheet
 from companion.store import matches
 from companion.vision.live.frames import Frame
 from companion.vision.photo import as_jpeg
 
 routes = Blueprint("hands_free", __name__)
+routes.add_app_template_global(camera_words.trouble, "camera_trouble")
 MOST_FRAME_BYTES = 8 * 2**20
 PREVIEW = 800  # pixels wide
 
@@ -51,6 +53,7 @@ def change(match: str) -> Response:
     given = {name: value for name, value in vars(sent(SETTINGS)).items() if value is not None}
     if given.get("camera") and not matches.load(db(), match).deck:
         raise Problem(N_("This game has no camera yet. Choose its tiles under More, in “Put something right”."))
+    before = matches.hands_free(db(), match).camera
     with db().writing():
         if given.get("camera") == LAPTOP:
             if not g.is_owner:
@@ -60,26 +63,31 @@ def change(match: str) -> Response:
             for other in matches.watched_by(db(), LAPTOP):
                 matches.update(db(), other, lambda sheet: _set(sheet, camera=""))
         matches.update(db(), match, lambda sheet: _set(sheet, **given))
-    if "camera" in given:
+    if given.get("camera"):
         services().stop_watching(match)
+    elif before and "camera" in given and (feed := services().feed_if_any(match)):
+        feed.stop(before)
     return jsonify(vars(matches.load(db(), match).sheet.pending.hands_free))
 
 
 def _set(sheet: Sheet, **settings: Any) -> None:
     sheet.watch_with(replace(sheet.pending.hands_free, **settings))
+    if "camera" in settings:
+        readings.stop_watching(sheet)
 
 
 @routes.post("/api/matches/<match>/frame")
 @opens_with("table")
 @takes_up_to(MOST_FRAME_BYTES)
 def frame(match: str) -> Response:
-    settings = matches.hands_free(db(), match)
-    if settings.camera in ("", LAPTOP) or request.args.get("camera") != settings.camera:
+    settings, device, taken = matches.hands_free(db(), match), request.args.get("camera", ""), time_taken()
+    is_camera = device == settings.camera and device not in ("", LAPTOP)
+    feed = services().feed(match) if is_camera else services().feed_if_any(match)
+    if not feed or not (is_camera or feed.is_owed(device, taken)):
         raise Outdated(N_("This phone is no longer the game's camera."))
-    feed = services().feed(match)
-    feed.see(Frame.from_bytes(time_taken(), request.get_data(cache=False)), settings.countdown)
-    aim = feed.camera.aim
-    return jsonify(wait=feed.camera.watcher.pace, outlines=aim.outlines, warning=aim.warning and words.aim(aim.warning))
+    feed.see(Frame.from_bytes(taken, request.get_data(cache=False), "glimpse" not in request.args), settings.countdown)
+    watcher = feed.camera.watcher
+    return jsonify(wait=watcher.pace, whole=watcher.wants_look, **camera_words.about(feed.camera.aim))
 
 
 @routes.get("/matches/<match>/webcam.jpg")

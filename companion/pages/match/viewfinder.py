@@ -4,6 +4,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from companion.pages import words
 from companion.pages.guards import opens_with
+from companion.pages.match import camera_words
 from companion.pages.match.table_view import TableView
 from companion.pages.replies import file_name, takes_up_to
 from companion.pages.services import one_at_a_time
@@ -20,9 +21,11 @@ MOST_BYTES = 2 * 2**20
 @takes_up_to(MOST_BYTES)
 @one_at_a_time
 def outline(match: str) -> Response:
-    """It changes nothing. The picture is a small copy, so only its light says anything of the photo to come."""
+    """It changes nothing. Before a photo the picture is a small copy, so only its light says anything of that."""
     photo = decode(request.get_data(cache=False), file_name())
     seen, name = aim(photo, None, {}), _name_at_middle(match, photo) if "marks" in request.args else None
+    if "propped" in request.args:
+        return jsonify(name=name, **camera_words.about(seen))
     return jsonify(outlines=seen.outlines, warning=words.aim("dark") if seen.warning == "dark" else None, name=name)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from companion.game import log, moves
 from companion.game.log import Change
 from companion.game.match import Entry, Match
+from companion.game.referee import judge
 from companion.game.sharings import Puzzle, ways
 from companion.game.tiles import Tiles, among, as_placed
 from companion.scorekeeper import drafts
@@ -64,14 +65,19 @@ def two_turns(sheet: Sheet, entry: Entry) -> list[Sharing]:
     if not isinstance(entry.move, moves.Play) or len(entry.move.tiles) < 2 or not entry.is_turn:
         return []
     then, tiles, found = sheet.before(entry), tiles_of(entry), dict[object, Sharing]()
-    players = then.player, then.seats[(then.seats.index(then.player) + 1) % len(then.seats)]
     for way in (way for way in ways(Puzzle(as_placed(then.board), as_placed(tiles), then.rules)) if way.turns == 2):
-        turns = tuple(
-            Turn(name, step.points, among(tiles, step.cells)) for name, step in zip(players, way.steps, strict=True)
-        )
-        action = Share("share", tuple(tuple(sorted(turn.tiles)) for turn in turns), entry.id)
-        found.setdefault(worth(turns), Sharing(turns, action))
+        sharing = in_two(then, among(tiles, way.steps[0].cells), among(tiles, way.steps[1].cells), entry)
+        found.setdefault(worth(sharing.turns), sharing)
     return list(found.values())
+
+
+def in_two(then: Match, first: Tiles, second: Tiles, entry: Entry | None = None) -> Sharing:
+    following = then.seats[(then.seats.index(then.player) + 1) % len(then.seats)]
+    turns = (
+        Turn(then.player, judge(then.board, first, then.rules).points, first),
+        Turn(following, judge({**then.board, **first}, second, then.rules).points, second),
+    )
+    return Sharing(turns, Share("share", (tuple(sorted(first)), tuple(sorted(second))), entry.id if entry else None))
 
 
 def worth(turns: Sequence[Turn]) -> tuple[tuple[int, int], ...]:

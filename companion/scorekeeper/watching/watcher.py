@@ -1,97 +1,171 @@
-"""When to read a watched table, and when what lies on it is final. It has no camera and no clock of its own."""
+"""When to read a watched table, and when what lies on it is final. It has no camera and no clock of its own.
 
+The tiles that are read decide. Movement only says when to read, and that a hand was over them meanwhile.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import pairwise
+from math import inf
 
-from companion.game.tiles import Cell, by_cell
+from companion.game.tiles import Cell, Placed, by_cell
 from companion.scorekeeper.countdown import COUNTDOWN
 from companion.vision.reading import Reading
 
-SETTLE = 0.25  # seconds of stillness before the first look
-BLIND = 2.5  # seconds with no frame, after which anything may have happened
-BUSY_PACE, IDLE_PACE = 0.1, 0.3  # seconds between frames
+# All in seconds.
+SETTLE = 0.15  # of stillness before the first look
+RETRY = 0.3  # before a second look at what was unclear. It grows while that lasts
+PATROL = 3.0  # between looks when nothing calls for one
+BLIND = 2.5  # with no frame, after which movement tells nothing
+RESTLESS = 6.0  # beyond the countdown, of movement that changes no tile. From then on it is taken for no hand
+PATIENCE = 20.0  # without a clear look, before the table is told why
+BUSY_PACE, IDLE_PACE = 0.2, 0.5  # between frames
 PAUSES_KEPT = 40
-
-
-class Phase(StrEnum):
-    MOVING = "moving"
-    COUNTING = "counting"  # looked at once
-    RESTING = "resting"  # final, until something moves
+MOST_LOOKS = 4  # at one play, for two that name its tiles alike
 
 
 @dataclass(frozen=True)
 class Pause:
-    """What the table showed during one stillness."""
+    """The same tiles, from when they were first seen."""
 
     time: float
+    table: frozenset[Cell] = frozenset()
     new: frozenset[Cell] = frozenset()
-    gone: frozenset[Cell] = frozenset()
     final: bool = False
 
     def looks_like(self, other: "Pause") -> bool:
-        """Only counted, since two looks may number the cells of an opening, or of a symmetric board, differently."""
-        return (len(self.new), len(self.gone)) == (len(other.new), len(other.gone))
+        """An opening is only counted, since each look numbers its cells afresh."""
+        is_opening = self.new == self.table or other.new == other.table
+        return len(self.table) == len(other.table) if is_opening else self.table == other.table
+
+
+@dataclass(frozen=True)
+class Look:
+    """A look that can be trusted."""
+
+    final: bool
+    is_old: bool = False  # it was final already
+    before: Pause | None = None  # the tiles that lay there until now, if they were others
+    missed: bool = False  # their countdown ran out between two looks
 
 
 class Watcher:
     def __init__(self, countdown: float = COUNTDOWN) -> None:
-        self.countdown, self.phase = countdown, Phase.MOVING
-        self.history: list[Pause] = []
-        self._since = self._latest = float("-inf")
-        self._excused = 0.0
-        self._counted_twice = self._is_stale = False
-        self._before_blip: float | None = None
+        self.countdown, self.history = countdown, list[Pause]()
+        self.behind = 0.0  # seconds by which the frames are old
+        self.patrol = PATROL
+        self._now = self._looked = self._since = self._stirred = self._calm = -inf
+        self._stirs: list[float] = []  # frames that moved, since the last clear look
+        self._plays: list[tuple[Placed, ...]] = []  # as each look in this countdown named the tiles
+        self._odd: Pause | None = None  # a change that no hand made, and that only one look has shown
+        self._unclear_since: float | None = None
+        self._is_resting = self._was_blind = False
+
+    @property
+    def due(self) -> float:
+        """When to read the table next. A device that is behind passes over the shorter pauses."""
+        slack = min(self.behind, self.countdown / 2)
+        if self._was_blind:
+            return -inf
+        if self._is_moving:
+            return min(self._stirred + SETTLE + slack, max(self._looked, self._stirs[0]) + self.patrol)
+        if self._unclear_since is not None:
+            return self._looked + min(max(RETRY + slack, (self._looked - self._unclear_since) / 4), self.patrol)
+        routine = self._looked + (self.patrol / 3 + slack if self._is_restless else self.patrol)
+        if self._is_resting:
+            return routine
+        deadline = max(self.deadline, self._looked + RETRY)
+        return deadline if deadline < routine + self.patrol / 2 else routine
+
+    @property
+    def deadline(self) -> float:
+        return self._since + self.countdown
+
+    @property
+    def is_counting(self) -> bool:
+        return not (self._is_resting or self._is_moving) and self._unclear_since is None
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._unclear_for >= PATIENCE
 
     @property
     def pace(self) -> float:
         """Seconds until another frame is of use."""
-        return BUSY_PACE if self.phase is Phase.MOVING else IDLE_PACE
+        usual = BUSY_PACE if self._is_moving else IDLE_PACE
+        return min(usual, max(self.due - self._now, BUSY_PACE / 2))
 
-    def left(self, now: float) -> float:
-        return max(self._since + self.countdown - now, 0)
+    @property
+    def wants_look(self) -> bool:
+        """At the next frame."""
+        return self.due <= self._now + self.pace + BUSY_PACE / 2
+
+    @property
+    def _unclear_for(self) -> float:
+        return 0 if self._unclear_since is None else self._now - self._unclear_since
+
+    @property
+    def _is_restless(self) -> bool:
+        return self._now - self._calm > self.countdown + RESTLESS
+
+    @property
+    def _is_moving(self) -> bool:
+        return self._stirred > self._looked and bool(self._stirs) and not self._is_restless
 
     def silence(self, now: float) -> float:
         """Seconds since the last frame, if there was one."""
-        return now - self._latest - self._excused if self._latest > float("-inf") else 0
+        return now - self._now if self._now > -inf else 0
 
     def look_again(self) -> None:
-        self._is_stale = True
-
-    def excuse(self, seconds: float) -> None:
-        """For a gap in the frames that was our own doing."""
-        self._excused += seconds
+        """What lies there gets a new countdown."""
+        self._since, self._is_resting, self._was_blind = self._now, False, bool(self.history)
 
     def tick(self, now: float, moved: bool) -> bool:
         """Takes note of a frame. Returns whether to read the table now, and pass the reading to `saw`."""
-        was_blind = self._is_stale or now - self._latest - self._excused > BLIND
-        self._latest, self._excused, self._is_stale = now, 0, False
-        if moved or was_blind:
-            # A hand changes the picture twice at least. A lamp, or a stream's key frame, changes it once.
-            self._before_blip = self._since if self.phase is Phase.COUNTING and not was_blind else None
-            self.phase, self._since, self._counted_twice = Phase.MOVING, now, False
-        wait = {Phase.MOVING: SETTLE, Phase.COUNTING: self.countdown}.get(self.phase)
-        return wait is not None and now - self._since >= wait
+        self._was_blind |= self.silence(now) > BLIND
+        if now - self._stirred >= self.countdown:
+            self._calm = now
+        self._now = now
+        if moved:
+            self._stirred = now
+            self._stirs += [now] * (len(self._stirs) < 2)
+        # Frames do not come exactly when they were asked for.
+        return now >= self.due - BUSY_PACE / 4
 
-    def saw(self, reading: Reading | None) -> bool:
-        """Returns whether the reading is final: the countdown is over, and the first look showed the same."""
-        now = self._latest
-        pause = Pause(now, frozenset(by_cell(reading.play)), reading.gone) if reading else Pause(now)
-        is_same = bool(self.history) and self.history[-1].looks_like(pause)
-        if self.phase is Phase.MOVING:
-            self.phase = Phase.COUNTING
-            if is_same and self._before_blip is not None:
-                self._since = self._before_blip
-            else:
-                self.history = [*self.history[-PAUSES_KEPT:], pause]
-            return False
-        is_final = is_same or self._counted_twice
-        self.history[-1] = replace(pause, time=self.history[-1].time, final=is_final)
-        if is_final:
-            self.phase = Phase.RESTING
-        else:
-            self._since, self._counted_twice = now, True
-        return is_final
+    def saw(self, reading: Reading | None, board: Collection[Cell], is_covered: bool = False) -> Look | None:
+        """Gives nothing if the look is not to be trusted."""
+        in_motion = self._is_moving and self._now - self._stirred < SETTLE / 2 and not self._was_blind
+        self._looked, self._was_blind = self._now, False
+        # If it stays long after the table was told, it may be no hand, and is asked about.
+        is_covered &= self._unclear_for < 2 * PATIENCE
+        if not reading or is_covered or (in_motion and not reading.sure):
+            self._since = self._now if is_covered else self._since
+            return self._unclear()
+        new = frozenset(by_cell(reading.play))
+        pause, last = Pause(self._now, new.union(board) - reading.gone, new), next(reversed(self.history), None)
+        stirs, missed, before = [] if self._is_restless else self._stirs, False, None
+        if not last or not last.looks_like(pause):
+            if last and not stirs and not (self._odd and self._odd.looks_like(pause)):
+                self._odd = pause
+                return self._unclear()
+            first = self._now if stirs or not self._odd else self._odd.time
+            missed = bool(last) and not self._is_resting and min([first, *self._stirs]) >= self.deadline
+            before = last or Pause(-inf)
+            self.history = [*self.history[-PAUSES_KEPT:], replace(pause, time=first)]
+            self._count_from(self._stirred if stirs else first)
+            self._calm = self._calm if self._is_restless else self._now
+        elif len(stirs) > 1 or (stirs and reading.play not in self._plays and new):
+            # A hand changes the picture twice at least. A lamp, or a stream's key frame, changes it once.
+            self._count_from(self._stirred)
+        self._stirs, self._odd, self._unclear_since = [], None, None
+        if self._is_resting:
+            return Look(True, is_old=True)
+        is_repeated = bool(self._plays) and (not board or reading.play in self._plays)
+        self._plays.append(reading.play)
+        is_due = self._now >= self.deadline - BUSY_PACE / 4
+        self._is_resting = is_due and (is_repeated or not new or len(self._plays) >= MOST_LOOKS)
+        self.history[-1] = replace(pause, time=self.history[-1].time, final=self._is_resting)
+        return Look(self._is_resting, False, before, missed)
 
     def pauses(self) -> list[Pause]:
         """Where a turn may have ended: pauses that showed part of the newest tiles, the longest-lasting first."""
@@ -100,6 +174,13 @@ class Watcher:
             if pause.new and pause.new < self.history[-1].new:
                 so_far, first = lasted.get(pause.new, (0, pause))
                 lasted[pause.new] = so_far + after.time - pause.time, first
-            elif pause.final and not pause.gone and pause.new.isdisjoint(self.history[-1].new):
+            elif pause.final and pause.table <= self.history[-1].table - self.history[-1].new:
                 lasted.clear()  # all that came before belongs to earlier turns
         return [pause for _, pause in sorted(lasted.values(), key=lambda pair: -pair[0])]
+
+    def _count_from(self, time: float) -> None:
+        self._since, self._plays, self._is_resting = time, [], False
+
+    def _unclear(self) -> Look | None:
+        self._unclear_since = self._now if self._unclear_since is None else self._unclear_since
+        return None

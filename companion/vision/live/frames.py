@@ -8,7 +8,8 @@ from companion.arrays import Array
 from companion.backends import imaging
 from companion.vision.photo import decode
 
-GLIMPSE = 320  # pixels along the longer side of the picture that movement is judged in
+GLIMPSE = 176  # pixels along each side of the picture that movement is judged in, whatever the frame's shape
+THINNED = 4 * GLIMPSE
 FULL_HD = 1920, 1080
 
 
@@ -17,19 +18,22 @@ class Frame:
     """Most are only glimpsed, so the whole picture is made on demand."""
 
     time: float
-    glimpse: Array  # (height, width, 3)
+    glimpse: Array  # (GLIMPSE, GLIMPSE, 3)
     whole: Callable[[], Array]
+    is_whole: bool = True  # otherwise it came too small to be read
 
     @classmethod
-    def from_bytes(cls, at: float, data: bytes) -> "Frame":
-        glimpse = _shrunk(decode(data, "frame", enough=GLIMPSE).pixels)
-        return cls(at, glimpse, lambda: decode(data, "frame").pixels)
+    def from_bytes(cls, at: float, data: bytes, is_whole: bool = True) -> "Frame":
+        glimpse = imaging.resized(decode(data, "frame", enough=GLIMPSE).pixels, GLIMPSE, GLIMPSE)
+        return cls(at, glimpse, lambda: decode(data, "frame").pixels, is_whole)
 
     @classmethod
     def from_bgr(cls, at: float, pixels: Array) -> "Frame":
         from companion.backends.native.video import as_rgb
 
-        return cls(at, as_rgb(_shrunk(pixels)), partial(as_rgb, pixels))
+        # Thinning out first costs a little noise, and saves most of the time.
+        glimpse = imaging.resized(imaging.resized(pixels, THINNED, THINNED, averaging=False), GLIMPSE, GLIMPSE)
+        return cls(at, as_rgb(glimpse), partial(as_rgb, pixels))
 
 
 class Video:
@@ -44,10 +48,3 @@ class Video:
     def frames(self, wait: Callable[[], float]) -> Iterator[Frame]:
         """Until the source ends. `wait` gives the seconds until another frame is of use."""
         return (Frame.from_bgr(*picture) for picture in self._capture.pictures(wait))
-
-
-def _shrunk(pixels: Array) -> Array:
-    """Thinning out first costs a little noise, and saves most of the time."""
-    zoom = GLIMPSE / max(pixels.shape[:2])
-    width, height = (max(1, round(side * zoom)) for side in pixels.shape[1::-1])
-    return imaging.resized(imaging.resized(pixels, 2 * width, 2 * height, averaging=False), width, height)

@@ -1,67 +1,107 @@
-"""Tell a still table from one at which something moves, and make one clean photo of a still one."""
+"""Tell when something moves over the board, whatever the light does, and where the arm came from."""
 
-from collections import deque
+from functools import cached_property
 
 import numpy as np
 
 from companion.arrays import Array
 from companion.backends import imaging
-from companion.vision.live.frames import Frame
-from companion.vision.photo import Photo
-from companion.vision.reading import Reading
+from companion.vision.live.frames import GLIMPSE
 
-CHANGE = 16  # grey levels; noise and compression stay under it once a glimpse is blurred
+BANDS, PATCHES, TINTS = 44, 16, 4  # along each side of a glimpse: how finely flicker, shade and colour may vary
+CHANGE, NOISE = 0.1, 3  # a share of a pixel's level, and grey levels besides, that are not movement
+FULL = 235  # of 255: a pixel this bright may be brighter than the camera can tell
 SMALLEST_MOVE = 6  # pixels of a glimpse; the smallest tile that can be read covers about 12
-COMBINED = 3  # frames in a photo
-SAME_PICTURE = 4  # grey levels; frames that differ more, even in a few pixels, would blur each other
-_WAYS = np.stack([np.cos(np.arange(16) * np.pi / 8), np.sin(np.arange(16) * np.pi / 8)])
+LARGEST_ARM = 0.5  # of the picture; if more has changed, the camera has moved
 
 
-class Stillness:
+class Glimpse:
+    def __init__(self, pixels: Array) -> None:
+        # The blur makes a soft frame and a sharp one alike.
+        self._pixels = imaging.box_blurred(pixels)
+        self._levels = self._pixels.astype(np.float32)
+        grey = self._levels[..., 0] + self._levels[..., 1] + self._levels[..., 2] + 1
+        self._means = [imaging.resized(grey, *size) for size in ((1, BANDS), (BANDS, 1), (PATCHES, PATCHES))]
+        self._colours = imaging.resized(self._levels, TINTS, TINTS) + 1
+
+    @cached_property
+    def _limits(self) -> tuple[Array, Array]:
+        """The least and the most that each pixel may show unmoved. Its neighbours count, since tables shake."""
+        low, high = (_spread(self._pixels, pick).astype(np.float32) for pick in (np.minimum, np.maximum))
+        slack = np.maximum(np.maximum(high[..., :1], high[..., 1:2]), high[..., 2:]) * CHANGE + NOISE
+        return low - slack, high + slack + 255 * (high > FULL).astype(np.float32)
+
+    def changed_since(self, before: "Glimpse") -> Array:
+        """(GLIMPSE, GLIMPSE): where it shows other things. Lamps, screens and shadows only scale what was there."""
+        rows, columns, patches = (now / then for now, then in zip(self._means, before._means, strict=True))
+        # A lamp's bands are narrower than a patch, and run along the sensor's lines.
+        bands = _stretched(rows * columns)
+        shade = bands * _stretched(patches / imaging.resized(bands, PATCHES, PATCHES))
+        # A shadow has no colour, and a lamp's is spread wide, so a hand's own colour still shows.
+        tint = self._colours / before._colours
+        tint *= before._colours.sum(2, keepdims=True) / self._colours.sum(2, keepdims=True)
+        gain, (low, high) = _stretched(tint) * shade[..., None], before._limits
+        outside = (self._levels < np.minimum(low * gain, FULL)) | (self._levels > high * gain)
+        return np.asarray(outside[..., 0] | outside[..., 1] | outside[..., 2])
+
+
+class Motion:
     def __init__(self) -> None:
-        self._anchor: Array | None = None
-        self._near_board: Array | None = None
-        self._still: deque[tuple[Frame, Array]] = deque(maxlen=COMBINED)
+        self._anchor: Glimpse | None = None  # the first frame of this stillness, so that a slow hand is noticed too
+        self._empty: Glimpse | None = None  # the table when it was last read, with no hand over it
+        self._latest: Glimpse | None = None
+        self._near_board = np.ones((GLIMPSE, GLIMPSE), bool)
+        self._arm = np.zeros((0, 2))
 
-    def moved(self, frame: Frame) -> bool:
-        """Against the first frame of this stillness, so that a slow hand is noticed too."""
-        glimpse = imaging.box_blurred(frame.glimpse)
-        if self._anchor is None or self._anchor.shape != glimpse.shape:
-            moved, self._near_board = True, None
-        else:
-            moved = int((self._changes(self._anchor, glimpse) > CHANGE).sum()) >= SMALLEST_MOVE
-        if moved:
-            self._anchor = glimpse
-            self._still.clear()
-        self._still.append((frame, glimpse))
-        return moved
+    def moved(self, pixels: Array) -> bool:
+        self._latest = glimpse = Glimpse(pixels)
+        if self._anchor and (glimpse.changed_since(self._anchor) & self._near_board).sum() < SMALLEST_MOVE:
+            return False
+        self._anchor = glimpse
+        if self._empty:
+            self._arm = max(self._arm, self._reaching(glimpse.changed_since(self._empty)), key=len)
+        return True
 
-    def photo(self) -> Photo:
-        """The mean of the last few frames, which has less noise than any."""
-        last = self._still[-1][1]
-        alike = [
-            frame for frame, glimpse in self._still if np.percentile(self._changes(last, glimpse), 99) <= SAME_PICTURE
-        ]
-        newest, *older = (frame.whole() for frame in reversed(alike))
-        if not (older := [pixels for pixels in older if pixels.shape == newest.shape]):
-            return Photo(newest)
-        total = sum(older, newest.astype(np.uint16) + 1)
-        return Photo((total // (1 + len(older))).astype(np.uint8))
+    @property
+    def has_arm(self) -> bool:
+        """Whether something new reaches from the edge of the picture to the board, moving or not."""
+        if not (self._latest and self._empty):
+            return False
+        return bool(np.isin(self._reaching(self._latest.changed_since(self._empty)), (0, PATCHES - 1)).any())
 
-    def attend_to(self, photo: Photo, reading: Reading | None) -> None:
-        """From now on only the board and the cells near it count, so that sorting a rack delays nothing."""
-        self._near_board = None
-        if reading and reading.outlines:
-            height, width = self._still[-1][1].shape[:2]
-            corners = np.reshape([outline.corners for outline in reading.outlines], (-1, 2)) * width / photo.size[0]
-            # Their hull: no farther in any direction than the farthest corner.
-            across, down = np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)[:, None]
-            sides = zip(*_WAYS, (corners @ _WAYS).max(0), strict=True)
-            self._near_board = np.all([across * x <= reach - down * y for x, y, reach in sides], 0)
+    def attend_to(self, cells: Array) -> Array | None:
+        """From now on only those (cells, 4, 2) count, so that an elbow or a rack beside the board delays nothing.
 
-    def _changes(self, before: Array, after: Array) -> Array:
-        """A camera's exposure hunts, so the light as a whole is allowed to drift."""
-        gain = np.clip(before[::2].sum(dtype=np.uint32) / (after[::2].sum(dtype=np.uint32) + 1e-3), 0.9, 1.1)
-        differences = np.abs(np.minimum(after * np.float32(gain), 255) - before)
-        changes: Array = np.maximum(np.maximum(differences[..., 0], differences[..., 1]), differences[..., 2])
-        return changes if self._near_board is None else changes * self._near_board
+        Gives the middle of the arm that reached furthest since the last call. All are shares of the picture.
+        """
+        self._near_board = np.full((GLIMPSE, GLIMPSE), not len(cells))
+        boxes = (np.concatenate([cells.min(1), cells.max(1)], 1) * GLIMPSE).round().astype(int).clip(0)
+        for left, top, right, bottom in boxes.tolist():
+            self._near_board[top:bottom, left:right] = True
+        arm, self._arm, self._empty = self._arm, np.zeros((0, 2)), self._latest
+        return (arm.mean(0)[::-1] + 0.5) / PATCHES if len(arm) else None
+
+    def _reaching(self, changed: Array) -> Array:
+        """(patches, 2): the row and column of each changed patch that is joined to the board by others."""
+        covered, arm = _by_patch(changed), _by_patch(changed & self._near_board)
+        while ((grown := _spread(arm, np.maximum) & covered) != arm).any():
+            arm = grown
+        return np.argwhere(arm & (arm.mean() < LARGEST_ARM))
+
+
+def _stretched(picture: Array) -> Array:
+    return imaging.resized(picture, GLIMPSE, GLIMPSE, averaging=False)
+
+
+def _by_patch(mask: Array) -> Array:
+    return np.asarray(mask.reshape(PATCHES, -1, PATCHES, GLIMPSE // PATCHES).sum((1, 3)) >= SMALLEST_MOVE)
+
+
+def _spread(picture: Array, pick: np.ufunc) -> Array:
+    """The least, or the most, of each 3 x 3 pixels."""
+    for _ in range(2):
+        wide = picture.copy()
+        pick(wide[1:], picture[:-1], out=wide[1:])
+        pick(wide[:-1], picture[1:], out=wide[:-1])
+        picture = wide.swapaxes(0, 1)
+    return picture

@@ -1,4 +1,4 @@
-// Tells roughly whether the camera's picture has changed. It only picks frames: the server judges stillness.
+// Tells roughly whether the camera's picture has changed. It only picks the frames to outline.
 import { draw } from "./camera.js";
 
 const GLIMPSE = 160; // pixels

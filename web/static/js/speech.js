@@ -71,17 +71,17 @@ function sayWhatIsNew() {
   const said = kept?.page === game.page ? kept : { page: game.page };
   const news = table.querySelector("[data-part=news]");
   const isNews = news && news.dataset.key !== said.news;
-  const isBack = said.lost && !game.lost && game.camera;
+  const isBack = said.trouble && !game.trouble && game.camera;
   const parts = [isBack && words.back, isNews && sentences(news), (isNews || prompt() !== said.prompt) && prompt()];
-  if (game.lost && !said.lost) parts.push(game.lost);
-  remember("said", { ...said, news: news?.dataset.key ?? said.news, prompt: prompt() || said.prompt, lost: game.lost });
+  if (game.trouble !== said.trouble) parts.push(game.trouble);
+  remember("said", { ...said, news: news?.dataset.key ?? said.news, prompt: prompt() || said.prompt, trouble: game.trouble });
   if (!parts.some(Boolean) || !isMine("speaker")) return;
   // A total that has just been corrected must not be finished.
   speechSynthesis.cancel();
   say(parts.filter(Boolean).join(" "));
 }
 
-function say(text) {
+export function say(text) {
   const utterance = new SpeechSynthesisUtterance(text);
   const { lang } = document.documentElement;
   utterance.lang = navigator.languages.find((tag) => tag.startsWith(lang)) ?? lang;

@@ -3,7 +3,7 @@ import { keepAwake } from "./awake.js";
 import { isBusy } from "./busy.js";
 import * as camera from "./camera.js";
 import { device, game, isMine, onEachState } from "./device.js";
-import { Frames } from "./frames.js";
+import { Frames, WHOLE } from "./frames.js";
 import { recall, remember } from "./kept.js";
 import { change, glimpse } from "./motion.js";
 import { visit } from "./navigation.js";
@@ -11,7 +11,7 @@ import { showMessage, words } from "./notes.js";
 import { send } from "./outbox.js";
 import { main, onEachPage, onEachShowing } from "./showing.js";
 import { LONGEST } from "./shrink.js";
-import { takeVoice } from "./speech.js";
+import { say, takeVoice } from "./speech.js";
 import { pause, post } from "./transport.js";
 
 const TICK_MS = 300;
@@ -22,11 +22,17 @@ const SVG = "http://www.w3.org/2000/svg";
 const picture = document.getElementById("picture");
 const view = () => document.getElementById("viewfinder");
 const isHeld = () => matchMedia("(pointer: coarse)").matches;
+// A place for the phone is being chosen: on the page for that, or before the first play of one who means to prop it.
+const isAiming = () => {
+  const when = view()?.dataset.aiming;
+  return when === "now" || (when === "if-propped" && document.documentElement.dataset.scoring === "prop");
+};
 let frames = null;
 let opening = false;
 let failedAt = null;
 let isAsked = false;
-let warning = "";
+let aimed = {};
+let refusal = "";
 
 export const isShutter = (button) => button.dataset.source === "camera" && Boolean(view()) && camera.isLive();
 
@@ -92,12 +98,14 @@ async function open() {
   opening = true;
   try {
     await camera.open();
-    failedAt = null;
+    [failedAt, refusal] = [null, ""];
     showAim({});
     listLenses();
-  } catch {
+  } catch ({ name }) {
+    refusal = { NotFoundError: game.noCamera, NotReadableError: game.cameraBusy }[name] ?? words.refused;
     // Unasked, the camera app simply stays the way to take a photo.
-    if (isAsked || (isMine("camera") && failedAt === null)) showMessage(words.refused);
+    if (isAsked) showMessage(refusal);
+    if (isMine("camera") && isMine("speaker") && failedAt === null) say(refusal);
     failedAt = performance.now();
   }
   opening = isAsked = false;
@@ -113,8 +121,12 @@ function place(isLive) {
   classList.toggle("viewing", camera.isOpen());
   classList.toggle("shutter", isLive);
   classList.toggle("filming", isMine("camera"));
-  const line = view()?.querySelector(".aim");
-  const text = frames?.isFull ? words.full : warning;
+  classList.toggle("aiming", isAiming());
+  write(view()?.querySelector(".aim"), frames?.isFull ? words.full : (aimed.name ?? aimed.warning ?? (isAiming() ? aimed.place : "")));
+  write(document.querySelector(".refusal"), isMine("camera") && !camera.isOpen() ? (camera.hasCamera ? refusal : game.noCamera) : "");
+}
+
+function write(line, text = "") {
   if (line && line.textContent !== text) line.textContent = text;
 }
 
@@ -141,20 +153,25 @@ async function aim() {
     if (outlined?.revision === main().dataset.revision && change(outlined.glimpse, now) < STEADY) continue;
     if (outlined) showAim({});
     outlined = null;
-    const body = isSteady && (await camera.frame(AIM.longest, AIM.quality));
+    const body = isSteady && (await camera.frame(isAiming() ? WHOLE : AIM.longest, AIM.quality));
     if (!body) continue;
-    const reply = await post(game.viewfinder + ("marks" in document.documentElement.dataset ? "?marks=1" : ""), body, AIM);
+    const query = new URLSearchParams({ ...("marks" in document.documentElement.dataset && { marks: 1 }), ...(isAiming() && { propped: 1 }) });
+    const reply = await post(`${game.viewfinder}?${query}`, body, AIM);
     if (reply?.status === 200 && !frames) showAim(reply.answer);
     if (reply) outlined = { glimpse: now, revision: main().dataset.revision };
   }
 }
 
-function showAim({ outlines = [], warning: trouble, name }) {
+function showAim(answer) {
+  // Most frames are not read, and bring the same again.
+  const [before, { outlines = [], room }] = [aimed, answer];
+  aimed = answer;
+  if (String(outlines) === String(before.outlines)) return;
   const shapes = outlines.map((corners) => {
     const shape = document.createElementNS(SVG, "polygon");
     shape.setAttribute("points", corners.join(" "));
     return shape;
   });
   picture.querySelector("svg").replaceChildren(...shapes);
-  warning = name ?? trouble ?? "";
+  picture.style.setProperty("--cell", room ? room.map((tiles) => `${100 / tiles}%`).join(" ") : "0 0");
 }
