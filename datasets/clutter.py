@@ -39,8 +39,10 @@ def draw_thing(rng: Generator, image: Array, camera: Camera, at: Array) -> None:
         write(image, str(rng.integers(999)), camera.project(at - 0.4), camera.tile_pixels * 0.4, colour * 0.3)
 
 
-def draw_hand(rng: Generator, image: Array, camera: Camera, fingertip: Array, angle: float | None = None) -> Array:
-    """Draw a hand and its sleeve. Returns the mask of what they hide."""
+def draw_hand(
+    rng: Generator, image: Array, camera: Camera, fingertip: Array, angle: float | None = None, sleeve: float = 8
+) -> Array:
+    """Draw a hand and its sleeve, which is that many tile sides long. Returns the mask of what they hide."""
     skin = hsv(rng.uniform(12, 30), rng.uniform(0.25, 0.6), rng.uniform(0.3, 0.95))
     parts = [(arc(3.6, 0.4, 1.6, 1.35), skin), (SQUARE * (1.5, 0.9) + (5.5, 0.4), skin)]
     for finger in range(5):
@@ -48,7 +50,7 @@ def draw_hand(rng: Generator, image: Array, camera: Camera, fingertip: Array, an
         parts.append(
             (shape + np.array([1.5 + abs(finger - 1) * 0.35, finger * 0.62 - 0.62]), skin * rng.uniform(0.88, 1))
         )
-    parts.append((SQUARE * (4, 1.2) + (10.3, 0.4), any_colour(rng)))
+    parts.append((SQUARE * (sleeve / 2, 1.2) + (6.3 + sleeve / 2, 0.4), any_colour(rng)))
     hidden, angle = np.zeros(image.shape[:2], np.uint8), rng.uniform(0, 6.3) if angle is None else angle
     for shape, colour in parts:
         pixels = camera.project(turned(shape, angle) + fingertip, 0.6)

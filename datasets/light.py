@@ -74,4 +74,5 @@ def expose(rng: Generator, albedo: Array, gloss: Array, light: Light) -> Array:
 
 
 def as_jpeg(photo: Array, quality: int) -> bytes:
-    return cv2.imencode(".jpg", photo[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    pixels = cv2.cvtColor(photo, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from datasets.videos import CALM
+from datasets.rooms import Room
+from datasets.screenplay import CALM
 from tests.support import kitchen
 from tests.support.commands import answers, run
 from tests.support.servers import DECK_FILE, serving
@@ -16,9 +17,9 @@ GAME = "R0 R1 R2", "r0 r1 r2\nB0\nG0", "r0 r1 r2 Y4\nb0\ng0", "r0 r1 r2\nb0\ng0 
 @pytest.fixture(scope="module")
 def filmed(tmp_path_factory):
     path = tmp_path_factory.mktemp("film") / "game.mp4"
-    return path, kitchen.film(
-        path, *GAME, habits=replace(CALM, second_thoughts=0.5, pointing=0.5, shadow=0.5, upsets=True)
-    )
+    habits = replace(CALM, second_thoughts=0.5, pointing=0.5, upsets=True)
+    room = Room(flicker=0.07, television=0.15, exposure=0.1, shadows=0.3, shake=0.002, elbow=0.6, drops=0.1)
+    return path, kitchen.film(path, *GAME, habits=habits, room=room)
 
 
 @pytest.mark.parametrize("deck", [["--deck", DECK_FILE], []], ids=["taught", "untaught"])
@@ -31,7 +32,7 @@ def test_watch_scores_each_play_once_by_the_videos_clock(filmed, deck):
         ("illegal", "Ana", 0, True),
         ("scored", "Ana", 3, True),
     ]
-    assert all(4 <= call["time"] - play.time < 5.5 for call, play in zip(calls, laid, strict=True))
+    assert all(3.5 <= call["time"] - play.time < 5.5 for call, play in zip(calls, laid, strict=True))
 
 
 @pytest.mark.parametrize(("source", "cause"), [("absent.mp4", "There is no file"), (__file__, "gives no picture")])
@@ -64,7 +65,7 @@ def test_frames_are_taken_only_from_the_chosen_phone_and_say_how_it_is_aimed(sit
     site.call(f"{url}/hands-free", {"camera": "mine", "countdown": 30})
     assert site.ask("POST", f"{url}/frame?camera=other", kitchen.shot("r0 r1"))[0] == 409
     assert site.ask("POST", f"{url}/frame?camera=mine", b"no picture")[0] == 422
-    for margin, warning in ((3, None), (0.4, "near the edge"), (15, "too small")):
+    for margin, warning in ((3, None), (0.4, "Move the camera back"), (15, "too small")):
         frame = kitchen.shot("r0 r1 r2 r3 r4 r5", margin=margin, tilt=0)
         for _ in range(3):
             time.sleep(0.3)

@@ -57,7 +57,11 @@ def outcomes(seed: int, game: Game, taught: bool) -> Iterator[Outcome]:
         refused = Judged(ASKED, f"teaching: {problem}")
         yield from (_outcome(f"{seed}.{n}", game, photo, refused) for n, photo in enumerate(game.photos))
         return
-    names = names_in(deck, game) if taught else dict(zip(EVERY_TILE, EVERY_TILE, strict=True))
+    names = (
+        names_in(deck, game.teaching_jpeg, game.teaching_tiles, game.teaching_poses)
+        if taught
+        else dict(zip(EVERY_TILE, EVERY_TILE, strict=True))
+    )
     keeper = Scorekeeper(Sheet(SETUP), Eyes(deck))
     for number, photo in enumerate(game.photos):
         turn = photo.turn
@@ -108,10 +112,10 @@ def _judged(
     return Judged(RIGHT if is_right else WRONG, "" if is_right else told, is_right, outcome.reading.risk)
 
 
-def names_in(deck: Deck, game: Game) -> dict[Tile, Tile]:
+def names_in(deck: Deck, lesson: bytes, tiles: list[Tile], poses: Array) -> dict[Tile, Tile]:
     """What the taught deck calls each true tile."""
-    odds = sight(decode(game.teaching_jpeg), deck)[[]].plus(game.teaching_poses, np.ones(len(game.teaching_tiles))).odds
-    truth = np.eye(TRAITS)[np.array(game.teaching_tiles).T]
+    odds = sight(decode(lesson), deck)[[]].plus(poses, np.ones(len(tiles))).odds
+    truth = np.eye(TRAITS)[np.array(tiles).T]
     colours, expressions = (linear_sum_assignment(-truth[trait].T @ odds.sum(2 - trait))[1] for trait in (0, 1))
     return {Tile(c, e): Tile(int(colours[c]), int(expressions[e])) for c in range(TRAITS) for e in range(TRAITS)}
 

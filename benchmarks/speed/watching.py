@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
@@ -19,9 +18,11 @@ from companion.store.database import Database
 from companion.vision.live.frames import FULL_HD, Video
 from datasets.games import random_game
 from datasets.light import as_jpeg
+from datasets.rooms import Room
 from datasets.sample_game import sample_deck
+from datasets.screenplay import CALM, Screenplay
 from datasets.surfaces import wood
-from datasets.videos import CALM, Film
+from datasets.videos import Film
 
 TURNS = 12
 SECONDS = 30  # of each measurement on the server
@@ -32,9 +33,9 @@ QUALITY = 85  # as the page does
 def report(minutes: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         rng, video = np.random.default_rng([3, 2]), Path(scratch, "game.mp4")
-        film = Film(rng, sample_deck(), wood(rng), list(random_game(rng))[:TURNS], FULL_HD, replace(CALM, shadow=0.2))
-        film.write(video)
-        first = film.laid[0].time
+        screenplay = Screenplay(rng, list(random_game(rng))[:TURNS], CALM)
+        Film(rng, sample_deck(), wood(rng), screenplay, FULL_HD, Room(shadows=0.3)).write(video)
+        first = screenplay.laid[0].time - 0.4
         filmed = Video(str(video)).frames(lambda: 0)
         frames = [(each.time, as_jpeg(each.whole(), QUALITY)) for each in filmed if first - 0.5 < each.time < first + 5]
         moving, still = (
@@ -42,7 +43,7 @@ def report(minutes: int) -> None:
             [jpeg for at, jpeg in frames if at > first + 3],
         )
         _from_a_phone(Path(scratch, "server"), moving, still)
-        _from_a_file(Path(scratch, "house"), video, film.time, minutes)
+        _from_a_file(Path(scratch, "house"), video, screenplay.length, minutes)
 
 
 def _from_a_phone(folder: Path, moving: list[bytes], still: list[bytes]) -> None:

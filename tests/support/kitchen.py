@@ -19,10 +19,12 @@ from datasets.games import Turn
 from datasets.light import as_jpeg
 from datasets.photographer import Photographer
 from datasets.racks import Seat, rack_photo
+from datasets.rooms import Room
 from datasets.sample_game import sample_deck
 from datasets.scenes import Piece
+from datasets.screenplay import CALM, Screenplay
 from datasets.surfaces import flowers, wood
-from datasets.videos import CALM, Film
+from datasets.videos import Film
 
 TESTING = 3  # no training seed starts with this
 
@@ -87,12 +89,12 @@ def taught_deck():
     return teach([Photo(spread_out())])
 
 
-def film(path, *drawings, habits=CALM, size=(960, 720)):
+def film(path, *drawings, habits=CALM, room=None, size=(960, 720)):
     """A video in which each drawing's new tiles are laid in turn. Gives what was laid, and when."""
     turns = [Turn(*sketch(drawing), judge(*sketch(drawing))) for drawing in drawings]
-    made = Film(np.random.default_rng([TESTING, 1]), *_props(), turns, size, habits)
-    made.write(path)
-    return made.laid
+    screenplay = Screenplay(rng := np.random.default_rng([TESTING, 1]), turns, habits)
+    Film(rng, *_props(), screenplay, size, room or Room()).write(path)
+    return screenplay.laid
 
 
 def other_props(rng, **style):
