@@ -15,6 +15,7 @@ from companion.problems import Problem
 from site_builder.cache import files_in
 from site_builder.libraries import RUNTIME
 from site_builder.mending import IOS_GUARD, mended
+from tests.vision.test_photo import display_p3
 
 POINTS = {"action": "move", "move": {"kind": "points", "points": 7}}
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS {} like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148 {}"
@@ -200,10 +201,10 @@ KERNELS = """async ([name, ...given]) => {
   (await import("./host/imaging.js"))[name](...arrays);
   return Array.from(arrays.find((each) => each.isResult).data);
 }"""
-DECODE = """async (text) => {
+DECODE = """async ([text, enough]) => {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const { decoded } = await import("./host/decoding.js");
-  const { width, height, shrink, drawInto } = await decoded(new Blob([bytes]), bytes, 300);
+  const { width, height, shrink, drawInto } = await decoded(new Blob([bytes]), bytes, enough);
   const shape = [height, width].map((side) => Math.ceil(side / shrink)), data = new Uint8Array(3 * shape[0] * shape[1]);
   drawInto({ data, shape });
   return [shape, data.toBase64()];
@@ -230,10 +231,14 @@ def test_the_scripts_give_the_pixels_that_opencv_gives(visitor):
             found = visitor.page.evaluate(KERNELS, [name, lent(picture), *before, lent(wanted, True), *after])
             assert np.abs(np.reshape(found, wanted.shape) - wanted).max() <= 2, (name, wanted.shape, after)
     large = Image.open(PHOTOS[7]).resize((2560, 1600))
+    files = [(encoded(large, "PNG", compress_level=1), 1200), (encoded(large, "JPEG"), 1600)]
+    files += [(encoded(large, "JPEG", icc_profile=Image.open(io.BytesIO(display_p3())).info["icc_profile"]), 300)]
     for orientation in range(1, 9):
         (exif := Image.Exif())[0x112] = orientation
-        wanted = pictures.decode(jpeg := encoded(large, "JPEG", exif=exif), 300)[0]
-        shape, found = visitor.page.evaluate(DECODE, base64.b64encode(jpeg).decode())
+        files.append((encoded(large, "JPEG", exif=exif), 300))
+    for file, enough in files:
+        wanted = pictures.decode(file, enough)[0]
+        shape, found = visitor.page.evaluate(DECODE, [base64.b64encode(file).decode(), enough])
         assert (*shape, 3) == wanted.shape
         assert np.abs(np.frombuffer(base64.b64decode(found), np.uint8) - wanted.ravel().astype(int)).mean() < 3
 

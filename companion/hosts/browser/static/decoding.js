@@ -37,7 +37,7 @@ export async function decoded(blob, bytes, enough) {
   const { width, height } = bitmap;
   if (isSmall(bitmap)) return { ...whole(bitmap), isFrame: true, close: () => bitmap.close() };
   try {
-    return width * height > MOST_PIXELS ? { fault: "large" } : await shrunk(bitmap, { width, height }, enough, TURNS[0]);
+    return width * height > MOST_PIXELS ? { fault: "large" } : await shrunk(bitmap, enough);
   } finally {
     bitmap.close();
   }
@@ -54,7 +54,8 @@ export function jpegHeader(bytes) {
   return null;
 }
 
-// A JPEG can be decoded straight to a half, a quarter or an eighth.
+// A JPEG can be decoded straight to a half, a quarter or an eighth. Null if this browser will not.
+// It goes by no canvas: Chromium caches a copy of every frame that is drawn on one.
 async function atReducedScale(bytes, { width, height, exif }, enough) {
   const turn = TURNS[exif ? (await orientation(bytes.slice(0, exif + 2 ** 16)).catch(() => 1)) - 1 : 0] ?? TURNS[0];
   const shrink = shrinkFor({ width, height }, enough);
@@ -63,43 +64,36 @@ async function atReducedScale(bytes, { width, height, exif }, enough) {
   if (exif) bytes[exif] = 0;
   const decoder = new ImageDecoder({ type: "image/jpeg", data: bytes, transfer: [bytes.buffer], desiredWidth, desiredHeight });
   const { image } = await decoder.decode().finally(() => decoder.close());
-  try {
-    return await shrunk(image, turn[0] ? { width, height } : { width: height, height: width }, enough, turn);
-  } finally {
-    image.close();
-  }
+  const found = await copied(image, desiredWidth, desiredHeight);
+  const size = turn[0] ? { width, height } : { width: height, height: width };
+  return found && { ...size, shrink, drawInto: ({ data }) => withoutAlpha(found, data, turn) };
 }
 
-async function shrunk(image, size, enough, turn) {
-  const shrink = shrinkFor(size, enough);
-  const [width, height] = [size.width, size.height].map((side) => Math.ceil(side / shrink));
-  const [across, down] = turn[0] ? [width, height] : [height, width];
+async function shrunk(bitmap, enough) {
+  const shrink = shrinkFor(bitmap, enough);
+  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side / shrink));
   if (easel?.canvas.width !== width || easel.canvas.height !== height) easel = newContext(width, height);
-  const context = smoothing(easel, (image.displayWidth ?? image.width) / across);
-  context.resetTransform();
-  context.fillRect(0, 0, width, height);
-  context.setTransform(...turn, width / 2, height / 2);
-  context.drawImage(image, -across / 2, -down / 2, across, down);
-  const { bytes, red } = await pixelsOf(context);
-  return { ...size, shrink, drawInto: ({ data }) => withoutAlpha(bytes, data, 0, red) };
+  smoothing(easel, shrink).fillRect(0, 0, width, height);
+  easel.drawImage(bitmap, 0, 0, width, height);
+  // Chromium keeps what getImageData gives until it next collects.
+  const frame = self.ImageDecoder && new VideoFrame(easel.canvas, { timestamp: 0 });
+  const found = (frame && (await copied(frame, width, height))) || easel.getImageData(0, 0, width, height);
+  return { width: bitmap.width, height: bitmap.height, shrink, drawInto: ({ data }) => withoutAlpha(found, data) };
 }
 
-// Chromium keeps what getImageData gives until it next collects, so there the pixels go into an array of our own.
-async function pixelsOf(context) {
-  const { width, height } = context.canvas;
-  if (self.ImageDecoder) {
-    const frame = new VideoFrame(context.canvas, { timestamp: 0 });
-    try {
-      if (/^(RGB|BGR)/.test(frame.format)) {
-        if (pixels?.length !== 4 * width * height) pixels = new Uint8Array(4 * width * height);
-        await frame.copyTo(pixels);
-        return { bytes: pixels, red: frame.format.indexOf("R") };
-      }
-    } finally {
-      frame.close();
-    }
+// Uses up a frame, and gives its pixels in an array of our own. Null unless it has that size and can give them as sRGB.
+async function copied(frame, width, height) {
+  try {
+    const { primaries, transfer } = frame.colorSpace;
+    const isPlain = /^(RGB|BGR)/.test(frame.format) && primaries === "bt709" && transfer === "iec61966-2-1";
+    const options = isPlain ? {} : { format: "RGBX", colorSpace: "srgb" };
+    if (frame.displayWidth !== width || frame.allocationSize(options) !== 4 * width * height) return null;
+    if (pixels?.length !== 4 * width * height) pixels = new Uint8Array(4 * width * height);
+    await frame.copyTo(pixels, options);
+    return { data: pixels, width, height, isBlueFirst: (options.format ?? frame.format).startsWith("B") };
+  } finally {
+    frame.close();
   }
-  return { bytes: context.getImageData(0, 0, width, height).data, red: 0 };
 }
 
 // A small bitmap or ImageData, as a picture that can be drawn at any size without waiting.
@@ -114,7 +108,7 @@ export function whole(image) {
     for (let top = 0; top < height; top += STRIP) {
       context.fillRect(0, 0, width, STRIP);
       context.drawImage(source, 0, -top, width, height);
-      withoutAlpha(context.getImageData(0, 0, width, Math.min(STRIP, height - top)).data, data, 3 * top * width, 0);
+      withoutAlpha(context.getImageData(0, 0, width, Math.min(STRIP, height - top)), data.subarray(3 * top * width));
     }
     context.canvas.width = 0;
   };
@@ -126,11 +120,19 @@ const newContext = (width, height) => new OffscreenCanvas(width, height).getCont
 // At half size, the quickest smoothing is already the mean of each four pixels.
 const smoothing = (context, shrink) => Object.assign(context, { imageSmoothingQuality: shrink > 2 ? "medium" : "low", fillStyle: "white" });
 
-function withoutAlpha(from, to, start, red) {
-  const blue = 2 - red;
-  for (let at = 0, out = start; at < from.length; at += 4, out += 3) {
-    to[out] = from[at + red];
-    to[out + 1] = from[at + 1];
-    to[out + 2] = from[at + blue];
-  }
+function withoutAlpha({ data, width, height, isBlueFirst }, to, [rightX, rightY, downX, downY] = TURNS[0]) {
+  const [from, view] = [new Int32Array(data.buffer), new DataView(to.buffer, to.byteOffset, to.length)];
+  const [columns, rows] = rightX ? [width, height] : [height, width];
+  const [across, down] = [rightX + downX * width, rightY + downY * width];
+  const first = Math.max(across * (1 - columns), 0) + Math.max(down * (1 - rows), 0);
+  for (let row = 0; row < rows; row++) copyRow(from, first + row * down, across, view, 3 * row * columns, columns, isBlueFirst);
+}
+
+// Four bytes are written sooner than three, and the next pixel covers the fourth.
+function copyRow(from, start, step, to, first, count, isBlueFirst) {
+  const last = first + 3 * (count - 1);
+  let at = start | 0;
+  if (isBlueFirst) for (let out = first; out < last; at += step, out += 3) to.setInt32(out, from[at] << 8);
+  else for (let out = first; out < last; at += step, out += 3) to.setInt32(out, from[at], true);
+  for (let channel = 0; channel < 3; channel++) to.setUint8(last + channel, from[at] >> (8 * (isBlueFirst ? 2 - channel : channel)));
 }

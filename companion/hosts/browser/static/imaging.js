@@ -1,15 +1,17 @@
 // The loops of backends/browser/imaging.py. OpenCV.js would add a sixth to the download for these three.
 import { takingArrays } from "./arrays.js";
 
+const RED_AND_BLUE = 0xff00ff;
+const GREEN = 0xff00;
+
 export const resize = takingArrays((from, to, averaging) => {
   const [[height, width], [newHeight, newWidth]] = [from.shape, to.shape];
-  const isPhoto = from.shape[2] === 3 && from.data instanceof Uint8Array;
-  if (isPhoto && width === 2 * newWidth && height === 2 * newHeight) halve(from.data, to.data, newWidth, newHeight);
-  else if (isPhoto && !averaging) interpolate(from.data, to.data, 3 * width, byLine(width, newWidth), byLine(height, newHeight));
-  else {
-    const sampling = averaging ? byArea : byLine;
-    mix(from, to, sampling(width, newWidth), sampling(height, newHeight));
-  }
+  const sampling = averaging ? byArea : byLine;
+  if (isPhoto(from) && width === 2 * newWidth && height === 2 * newHeight) halve(viewOf(from), to.data, newWidth, newHeight);
+  else if (isPhoto(from) && !averaging) {
+    const [across, down] = [width / newWidth, height / newHeight];
+    interpolate(viewOf(from), width, height, [across, 0, across / 2 - 0.5, 0, down, down / 2 - 0.5], to.data, newWidth, newHeight);
+  } else mix(from, to, sampling(width, newWidth), sampling(height, newHeight));
 });
 
 export const filter = takingArrays((from, to, kernel) => {
@@ -17,60 +19,88 @@ export const filter = takingArrays((from, to, kernel) => {
 });
 
 export const warp = takingArrays((from, warps, to) => {
-  const [height, width, channels = 1] = from.shape;
-  const [count, side] = to.shape;
-  const [source, target, rounding] = [from.data, to.data, roundingOf(to)];
-  let out = 0;
+  const [[height, width], [count, side]] = [from.shape, to.shape];
+  const size = to.data.length / count;
   for (let square = 0; square < count; square++) {
-    const [xx, xy, x0, yx, yy, y0] = warps.data.subarray(6 * square, 6 * square + 6);
-    for (let row = 0; row < side; row++) {
-      for (let column = 0; column < side; column++) {
-        const x = Math.min(Math.max(xx * column + xy * row + x0, 0), width - 1);
-        const y = Math.min(Math.max(yx * column + yy * row + y0, 0), height - 1);
-        const left = x | 0;
-        const top = y | 0;
-        const across = x - left;
-        const down = y - top;
-        const right = across > 0 ? channels : 0;
-        const below = down > 0 ? width * channels : 0;
-        const first = (top * width + left) * channels;
-        for (let at = first; at < first + channels; at++) {
-          const upper = source[at] + (source[at + right] - source[at]) * across;
-          const lower = source[at + below] + (source[at + below + right] - source[at + below]) * across;
-          target[out++] = upper + (lower - upper) * down + rounding;
-        }
-      }
-    }
+    const [map, target] = [Array.from(warps.data.subarray(6 * square, 6 * square + 6)), to.data.subarray(square * size)];
+    if (isPhoto(from)) interpolate(viewOf(from), width, height, map, target, side, side);
+    else interpolateAny(from, map, target, side);
   }
 });
 
-// Storing into bytes cuts off the fraction.
-const roundingOf = ({ data }) => (data.BYTES_PER_ELEMENT === 1 ? 0.5 : 0);
-
-// This and `interpolate` do whole photos, so they take only bytes of red, green and blue, and use only integers.
-function halve(source, target, width, height) {
-  const line = 6 * width;
-  for (let row = 0, out = 0; row < height; row++) {
-    for (let at = 2 * row * line, end = at + line; at < end; at += 6, out += 3) {
-      const below = at + line;
-      target[out] = (source[at] + source[at + 3] + source[below] + source[below + 3] + 2) >> 2;
-      target[out + 1] = (source[at + 1] + source[at + 4] + source[below + 1] + source[below + 4] + 2) >> 2;
-      target[out + 2] = (source[at + 2] + source[at + 5] + source[below + 2] + source[below + 5] + 2) >> 2;
+function interpolateAny({ data: source, shape: [height, width, channels = 1] }, [xx, xy, x0, yx, yy, y0], target, side) {
+  const rounding = roundingOf(target);
+  for (let row = 0, out = 0; row < side; row++) {
+    for (let column = 0; column < side; column++) {
+      const x = within(xx * column + xy * row + x0, width);
+      const y = within(yx * column + yy * row + y0, height);
+      const across = x - (x | 0);
+      const down = y - (y | 0);
+      const right = across > 0 ? channels : 0;
+      const below = down > 0 ? width * channels : 0;
+      const first = ((y | 0) * width + (x | 0)) * channels;
+      for (let at = first; at < first + channels; at++) {
+        const upper = source[at] + (source[at + right] - source[at]) * across;
+        const lower = source[at + below] + (source[at + below + right] - source[at + below]) * across;
+        target[out++] = upper + (lower - upper) * down + rounding;
+      }
     }
   }
 }
 
-function interpolate(source, target, line, across, down) {
-  const [xs, ys] = [across.places.map((place) => 3 * place), down.places.map((place) => line * place)];
-  const [xShares, yShares] = [across, down].map(({ weights }) => Int32Array.from(weights, (weight) => weight * 1024 + 0.5));
-  for (let y = 0, out = 0; y < ys.length; y += 2) {
-    for (let x = 0; x < xs.length; x += 2) {
-      const step = xs[x + 1] - xs[x];
-      for (let above = ys[y] + xs[x], below = ys[y + 1] + xs[x], end = out + 3; out < end; above++, below++) {
-        const upper = (source[above] << 10) + Math.imul(source[above + step] - source[above], xShares[x + 1]);
-        const lower = (source[below] << 10) + Math.imul(source[below + step] - source[below], xShares[x + 1]);
-        target[out++] = ((upper << 10) + Math.imul(lower - upper, yShares[y + 1]) + (1 << 19)) >> 20;
-      }
+// Storing into bytes cuts off the fraction.
+const roundingOf = (data) => (data.BYTES_PER_ELEMENT === 1 ? 0.5 : 0);
+
+// Most of the work is on bytes of red, green and blue. These read a pixel as one word, and add its red and blue at once.
+// Of two pixels side by side, the second is read from a byte early, so that no word runs past the end.
+const isPhoto = ({ data, shape: [height, width, channels] }) => data instanceof Uint8Array && channels === 3 && height > 1 && width > 1;
+const viewOf = ({ data }) => new DataView(data.buffer, data.byteOffset, data.length);
+
+function halve(source, target, width, height) {
+  const line = 6 * width;
+  for (let row = 0, out = 0; row < height; row++) {
+    for (let at = 2 * row * line, end = at + line; at < end; at += 6, out += 3) {
+      const a = source.getInt32(at, true);
+      const b = source.getInt32(at + 2, true) >> 8;
+      const c = source.getInt32(at + line, true);
+      const d = source.getInt32(at + line + 2, true) >> 8;
+      const outer = (a & RED_AND_BLUE) + (b & RED_AND_BLUE) + (c & RED_AND_BLUE) + (d & RED_AND_BLUE) + 0x20002;
+      target[out] = outer >> 2;
+      target[out + 1] = ((a & GREEN) + (b & GREEN) + (c & GREEN) + (d & GREEN) + 0x200) >> 10;
+      target[out + 2] = outer >> 18;
+    }
+  }
+}
+
+// Places and weights are in 256ths.
+function interpolate(source, width, height, [xx, xy, x0, yx, yy, y0], target, columns, rows) {
+  const line = 3 * width;
+  const lastX = 256 * (width - 1);
+  const lastY = 256 * (height - 1);
+  for (let row = 0, out = 0; row < rows; row++) {
+    let exactX = 256 * (xy * row + x0) + 0.5;
+    let exactY = 256 * (yy * row + y0) + 0.5;
+    for (let column = 0; column < columns; column++, out += 3, exactX += 256 * xx, exactY += 256 * yx) {
+      const x = exactX > 0 ? (exactX < lastX ? exactX | 0 : lastX) : 0;
+      const y = exactY > 0 ? (exactY < lastY ? exactY | 0 : lastY) : 0;
+      const left = x < lastX ? x >> 8 : width - 2;
+      const top = y < lastY ? y >> 8 : height - 2;
+      const across = x - (left << 8);
+      const down = y - (top << 8);
+      const at = top * line + 3 * left;
+      const a = source.getInt32(at, true);
+      const b = source.getInt32(at + 2, true) >> 8;
+      const c = source.getInt32(at + line, true);
+      const d = source.getInt32(at + line + 2, true) >> 8;
+      const ofD = (Math.imul(across, down) + 128) >> 8;
+      const ofB = across - ofD;
+      const ofC = down - ofD;
+      const ofA = 256 - across - ofC;
+      const outer =
+        (Math.imul(a & RED_AND_BLUE, ofA) + Math.imul(b & RED_AND_BLUE, ofB) + Math.imul(c & RED_AND_BLUE, ofC) + Math.imul(d & RED_AND_BLUE, ofD) + 0x800080) | 0;
+      target[out] = outer >> 8;
+      target[out + 1] = (Math.imul(a & GREEN, ofA) + Math.imul(b & GREEN, ofB) + Math.imul(c & GREEN, ofC) + Math.imul(d & GREEN, ofD) + 0x8000) >> 16;
+      target[out + 2] = outer >> 24;
     }
   }
 }
@@ -78,7 +108,7 @@ function interpolate(source, target, line, across, down) {
 // Each new pixel is a weighted sum of old ones: first down the columns, then along the row.
 function mix(from, to, across, down) {
   const [height, width, channels = 1] = to.shape;
-  const [source, target, rounding, line] = [from.data, to.data, roundingOf(to), from.shape[1] * channels];
+  const [source, target, rounding, line] = [from.data, to.data, roundingOf(to.data), from.shape[1] * channels];
   const [places, weights, taps] = [across.places, across.weights, across.taps];
   const sums = new Float32Array(line);
   let out = 0;

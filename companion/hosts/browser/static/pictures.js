@@ -69,11 +69,12 @@ function stored(bytes) {
 // Tells pictures apart, so that their bytes need not be kept. Two 32-bit hashes and the length.
 function keyOf(bytes) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let [one, other] = [1, 2];
-  for (let at = 0; at + 4 <= bytes.length; at += 4) {
+  let one = 1;
+  let other = 2;
+  for (let at = 0, last = bytes.length - 4; at <= last; at += 4) {
     const word = view.getInt32(at, true);
     one = Math.imul(one ^ word, 0x9e3779b1) ^ (one >>> 15);
-    other = Math.imul(other + word, 0x85ebca6b) ^ (other >>> 13);
+    other = Math.imul((other + word) | 0, 0x85ebca6b) ^ (other >>> 13);
   }
   return `${bytes.length} ${one} ${other}`;
 }
