@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from flask import url_for
@@ -14,6 +14,7 @@ from companion.game.scoring import ScoredLine
 from companion.game.tiles import Cell, Tile, Tiles, among, without
 from companion.pages import words
 from companion.pages.language import _
+from companion.problems import N_
 from companion.scorekeeper.kept_photos import Layout
 from companion.store.decks import KeptDeck
 from companion.vision.deck import Legend
@@ -21,6 +22,7 @@ from companion.vision.teaching.portraits import described
 
 Link = Callable[[Cell], str | None]
 TALLY_GAP = 0.95  # cells from a line's last tile to its points
+MARKS = {"asked": N_("in doubt"), "fault": N_("at fault"), "new": N_("new")}
 SMALLEST_VIEW = 4.5  # cells across, so that an opening is not drawn huge
 
 
@@ -34,11 +36,16 @@ class Art:
     def legend(self) -> Legend:
         return described(self.kept.deck)
 
-    def url(self, tile: Tile) -> str:
-        return url_for("decks.tile", deck=self.kept.id, colour=tile[0], expression=tile[1], v=self.kept.revision)
+    # A board shows each tile up to three times, and a page may show the board again.
+    @cached_property
+    def url(self) -> Callable[[Tile], str]:
+        deck, revision = self.kept.id, self.kept.revision
+        return cache(lambda tile: url_for("decks.tile", deck=deck, colour=tile[0], expression=tile[1], v=revision))
 
-    def name(self, tile: Tile) -> str:
-        return words.tile(self.legend, Tile(*tile))
+    @cached_property
+    def name(self) -> Callable[[Tile], str]:
+        legend = self.legend
+        return cache(lambda tile: words.tile(legend, Tile(*tile)))
 
     def initial(self, tile: Tile) -> str:
         """The mark of its colour, for players who cannot tell the colours apart."""
@@ -84,7 +91,7 @@ class BoardPicture:
         owners: Mapping[Cell, tuple[str, int, str]] | None = None,
     ) -> None:
         """`owners` has a colour's class, a turn's number and some words for each tile that is being shared out."""
-        self._owners = owners or {}
+        self._owners, link = owners or {}, link and cache(link)
         self.crops: dict[Cell, str] = {}  # JPEGs in base 64, for tiles of which the deck has no picture
         self.art, self.tiles, self._new, self._asked, self._link = art, tiles, new, asked, link
         self.faults = verdict.faults if verdict else ()
@@ -116,8 +123,7 @@ class BoardPicture:
         tile = self.tiles.get(cell)
         marks = (("asked", self._asked), ("fault", self._at_fault), ("new", self._new))
         mark = next((name for name, cells in marks if cell in cells), "")
-        said = {"asked": _("in doubt"), "fault": _("at fault"), "new": _("new")}.get(mark)
-        number = None
+        said, number = mark and _(MARKS[mark]), None
         if cell in self._owners:
             colour, number, said = self._owners[cell]
             mark = f"owned {colour}"
