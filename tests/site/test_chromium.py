@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import zipfile
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -153,6 +154,38 @@ def test_what_version_1_of_the_sites_storage_holds_opens_whole(visitor, host):
         photo = "7d75b3f6fe6f/photos/6d2d7b6548f1.jpg"
         size = visitor.page.evaluate("async (url) => (await (await fetch(url)).blob()).size", photo)
         assert size == len(files["photos/7d75b3f6fe6f/6d2d7b6548f1.jpg"])
+
+
+STORED_PHOTOS = """() => new Promise((done) => {
+  indexedDB.open(`facegram ${new URL(".", location.href).pathname}`).onsuccess = ({ target: { result } }) => {
+    const asked = result.transaction("files").objectStore("files").getAllKeys(IDBKeyRange.bound("photos/", "photos0"));
+    asked.onsuccess = () => done(asked.result.length, result.close());
+  };
+})"""
+
+
+def test_a_games_photos_are_packed_together_and_each_stays_whole(visitor):
+    def photos():
+        with visitor.page.expect_download() as download:
+            visitor.phone.go("History", "Data", "Save a backup")
+        with zipfile.ZipFile(download.value.path()) as backup:
+            return {name: backup.read(name) for name in backup.namelist() if name.endswith(".jpg")}
+
+    visitor.open()
+    url = "api/matches/" + visitor.call("api/matches", {"players": ["Ana", "Luis"], "deck": "learn"})["id"]
+    shots = [DECK_FILE.with_name(f"turn-{turn}.jpg").read_bytes() for turn in (1, 2, 3, 4, 5)]
+    for shot in shots:
+        state = visitor.call(f"{url}/photo", shot)
+    assert state["draft"], "the last play is illegal, so its photo is only waiting"
+    assert visitor.page.evaluate(STORED_PHOTOS) == len(before := photos()) == 5
+    visitor.open()
+    visitor.page.wait_for_function(f"async () => {{ while (await ({STORED_PHOTOS})() > 1); return true; }}")
+    visitor.open()
+    assert photos() == before
+    visitor.call(f"{url}/actions", {"action": "discard"})
+    visitor.open()
+    assert len(after := photos()) == 4
+    assert after.items() < before.items()
 
 
 def test_an_update_waits_for_the_home_screen_and_keeps_the_games(visitor, host, tmp_path):

@@ -103,6 +103,6 @@ class Server:
 
 def _sent(reply: Response, write: Write) -> str:
     with closing(reply):
-        for part in reply.iter_encoded():
+        for part in filter(None, reply.iter_encoded()):
             write(part)
     return json.dumps({"status": reply.status_code, "headers": reply.headers.to_wsgi_list()})

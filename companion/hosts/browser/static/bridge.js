@@ -58,11 +58,15 @@ export function startBridge(report, isTrial = false) {
     worker.terminate();
     window.fetch = fromNetwork;
   };
-  return { warmUp: () => ask("warm_up"), catchUp: () => ask("catch_up"), stop };
+  return { warmUp: () => ask("warmUp"), catchUp: () => ask("catchUp"), stop };
 }
 
 // A file is not copied: a backup may be larger than memory, and Python reads it a part at a time.
-const bodyOf = (request, given) => (given instanceof Blob ? given : request.blob());
+async function bodyOf(request, given) {
+  if (given instanceof Blob) return given;
+  const isText = typeof given === "string" || given instanceof URLSearchParams;
+  return isText ? new TextEncoder().encode(given) : request.blob();
+}
 
 // The rest are files, which the service worker or the static host has.
 const isPythons = (url) => url.startsWith(ROOT.href) && !/^(static\/|printed\/|[^/?]+\.(zip|txt)$)/.test(url.slice(ROOT.href.length));

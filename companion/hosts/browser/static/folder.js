@@ -1,119 +1,132 @@
 // Keeps a folder of Python's file system, which is only memory, the same as what is stored.
-const EIO = 29;
+import { Pack, packedOperations } from "./packs.js";
+
 const BLOCK = 32 * 1024;
-const IN_BLOCKS = /^facegram\.sqlite(-wal)?$/; // these change in place, so only the blocks that were written are saved
-const NOT_KEPT = /-shm$/; // SQLite makes it again
-const SAVED = 1e12; // the time given to a saved file: a clock is too coarse to show a write just after a save
+const IN_BLOCKS = ["facegram.sqlite", "facegram.sqlite-wal"]; // these change in place, so only what was written is saved
+const NOT_KEPT = "facegram.sqlite-shm"; // SQLite makes it again
+const ALBUM = /^photos\/.+/; // the folder of one game's photos
+const MOST_PACKS = 4; // in an album that is left as it is
+const SAVED = 1e12; // the time given to what is saved: a clock is too coarse to show a write just after a save
 
 export class Folder {
-  sizes = new Map(); // path → the bytes that are stored
+  sizes = new Map(); // name → the bytes that are stored in blocks
+  packs = new Map(); // a folder's path, with a slash at its end → the set of its packs that are stored
 
   constructor(FS, root, storage) {
-    Object.assign(this, { FS, root, storage });
+    Object.assign(this, { FS, root, storage, operations: packedOperations(FS) });
     const { rename, write } = FS;
-    // A photo gets its name once it is whole. An import writes thousands before one save, so each leaves memory at once.
+    // A photo gets its name once it is whole. An import writes thousands before one save, so they leave memory by the game.
     FS.rename = (from, to) => {
       rename.call(FS, from, to);
-      const { node } = FS.lookupPath(to);
-      if (to.endsWith(".jpg")) this.readWhenNeeded(node, this.contentOf(node));
+      const { parent } = FS.lookupPath(to).node;
+      if (!to.endsWith(".jpg") || parent === this.filling) return;
+      this.packed(this.filling);
+      this.filling = parent;
     };
     FS.write = (stream, buffer, offset, length, position, canOwn) => {
       const { node } = stream;
-      if (IN_BLOCKS.test(node.name)) {
+      if (IN_BLOCKS.includes(node.name)) {
         const start = position ?? stream.position;
         node.written ??= new Set();
         for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
       }
       return write.call(FS, stream, buffer, offset, length, position, canOwn);
     };
-    // Years of photos would not fit in memory, so a blob is read only when Python reads its file.
-    const bytesOf = (blob) => this.bytesOf(blob);
-    this.whenNeeded = {
-      configurable: true,
-      get() {
-        return bytesOf(this.blob);
-      },
-      set(value) {
-        this.blob = null;
-        Object.defineProperty(this, "contents", { configurable: true, writable: true, value });
-      },
-    };
   }
 
-  // Back to the last save. Python must have closed its files.
-  async load() {
-    const { files, blocks } = await this.storage.read();
-    const contents = new Map(files.map(([path, { size, content }]) => [path, content ?? new Uint8Array(size)]));
-    for (const [[path, number], bytes] of blocks) contents.get(path).set(bytes, number * BLOCK);
-    this.FS.mkdirTree(this.root);
-    for (const path of this.nodes().keys()) this.FS.unlink(`${this.root}/${path}`);
+  // Back to what `storage.read()` gave. Python must have closed its files.
+  load({ files, blocks }) {
+    const { FS, root } = this;
+    FS.mkdirTree(root);
+    for (const [path, folder] of this.folders()) for (const { name } of this.filesIn(folder)) FS.unlink(`${root}/${path}${name}`);
     this.sizes.clear();
-    const folders = new Map();
-    for (const [path, content] of contents) {
-      const [, folder, name] = `${this.root}/${path}`.match(/(.*)\/(.*)/);
-      if (!folders.has(folder)) {
-        this.FS.mkdirTree(folder);
-        folders.set(folder, this.FS.lookupPath(folder).node);
+    this.packs.clear();
+    for (const [key, { content, size = content.size ?? content.length, others = [] }] of files) {
+      const [, path, first] = key.match(/(.*\/|)(.*)/);
+      if (!this.packs.has(path)) {
+        FS.mkdirTree(`${root}/${path}`);
+        this.packs.set(path, new Set());
       }
-      const node = folders.get(folder).node_ops.mknod(folders.get(folder), name, 0o100666, 0);
-      if (!(content instanceof Blob)) Object.assign(node, { contents: content, usedBytes: content.length });
-      this.markSaved(path, node, content);
+      const { node: folder } = FS.lookupPath(`${root}/${path}`);
+      const made = ([name, usedBytes]) => Object.assign(folder.node_ops.mknod(folder, name, 0o100666, 0), { usedBytes });
+      const nodes = [[first, size], ...others].map(made);
+      if (content) this.packs.get(path).add(new Pack(nodes, content).replaceContents(this.operations));
+      else {
+        Object.assign(nodes[0], { contents: new Uint8Array(size), mtime: SAVED });
+        this.sizes.set(first, size);
+      }
+      folder.mtime = SAVED;
     }
+    const top = this.folders().get("").contents;
+    for (const [[name, number], bytes] of blocks) top[name].contents.set(bytes, number * BLOCK);
   }
 
   async save(isDeleting) {
-    const nodes = this.nodes();
-    const changed = [...this.sizes.keys()].filter((path) => !nodes.has(path));
-    for (const [path, node] of nodes) if ((node.mtime !== SAVED || !this.sizes.has(path)) && !NOT_KEPT.test(path)) changed.push(path);
-    if (!changed.length) return;
-    const [files, blocks] = [[], []];
-    for (const path of changed) {
-      const node = nodes.get(path) ?? null;
-      if (IN_BLOCKS.test(path)) {
-        files.push([path, node && { size: node.usedBytes }]);
-        for (const [number, bytes] of changedBlocks(this.sizes.get(path) ?? 0, node)) blocks.push([[path, number], bytes]);
-      } else files.push([path, node && { content: this.contentOf(node) }]);
+    const [folders, files, blocks] = [this.folders(), new Map(), []];
+    const top = folders.get("").contents;
+    const written = IN_BLOCKS.filter((name) => (top[name] ? top[name].mtime !== SAVED || !this.sizes.has(name) : this.sizes.has(name)));
+    for (const name of written) {
+      files.set(name, top[name] ? { size: top[name].usedBytes } : null);
+      for (const [number, bytes] of changedBlocks(this.sizes.get(name) ?? 0, top[name])) blocks.push([[name, number], bytes]);
     }
-    await this.storage.save({ files, blocks }, isDeleting);
-    for (const [path, file] of files) {
-      if (file) this.markSaved(path, nodes.get(path), file.content);
-      else this.sizes.delete(path);
+    const changed = [...new Set([...this.packs.keys(), ...folders.keys()])]
+      .filter((path) => folders.get(path)?.mtime !== SAVED)
+      .map((path) => [path, this.packed(folders.get(path))]);
+    for (const [path, packs] of changed) for (const [key, record] of this.changes(path, packs)) files.set(key, record);
+    if (files.size) await this.storage.save({ files, blocks }, isDeleting);
+    for (const name of written) {
+      if (top[name]) this.sizes.set(name, Object.assign(top[name], { mtime: SAVED, written: null }).usedBytes);
+      else this.sizes.delete(name);
+    }
+    for (const [path, packs] of changed) {
+      if (packs.size) this.packs.set(path, packs);
+      else this.packs.delete(path);
+      if (folders.has(path)) folders.get(path).mtime = SAVED;
     }
   }
 
-  contentOf(node) {
-    // A photo is replaced, and never changed in place.
-    if (node.blob && node.name.endsWith(".jpg")) return node.blob;
-    const bytes = node.usedBytes ? node.contents.subarray(0, node.usedBytes) : new Uint8Array();
-    return this.storage.takesBlobs ? new Blob([bytes]) : bytes.slice();
-  }
-
-  markSaved(path, node, content) {
-    node.mtime = SAVED;
-    node.written?.clear();
-    this.readWhenNeeded(node, content);
-    this.sizes.set(path, node.usedBytes);
-  }
-
-  readWhenNeeded(node, content) {
-    if (!(content instanceof Blob)) return;
-    Object.assign(node, { usedBytes: content.size, blob: content });
-    Object.defineProperty(node, "contents", this.whenNeeded);
-  }
-
-  bytesOf(blob) {
+  // Playing stores a pack for each photo. This joins those of one game, if there is room, and returns whether it did.
+  async tidy() {
+    const isUntidy = ([path, { mtime }]) => ALBUM.test(path) && mtime === SAVED && this.packs.get(path)?.size > MOST_PACKS;
+    const [path, folder] = [...this.folders()].find(isUntidy) ?? [];
+    if (!folder) return false;
     try {
-      if (this.lastRead?.blob !== blob) this.lastRead = { blob, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)) };
-      return this.lastRead.bytes;
+      const pack = Pack.of(this.filesIn(folder), this.storage.takesBlobs);
+      await this.storage.save({ files: this.changes(path, new Set([pack])) });
+      this.packs.set(path, new Set([pack.replaceContents(this.operations)]));
+      return true;
     } catch {
-      throw new this.FS.ErrnoError(EIO);
+      return false;
     }
   }
 
-  nodes(folder = this.FS.lookupPath(this.root).node, prefix = "", found = new Map()) {
-    for (const [name, node] of Object.entries(folder.contents)) {
-      if (this.FS.isDir(node.mode)) this.nodes(node, `${prefix}${name}/`, found);
-      else found.set(prefix + name, node);
+  // Puts each of a folder's files in a pack, and gives all its packs. Only photos, which never change, share one.
+  packed(folder) {
+    const nodes = this.filesIn(folder).filter(({ name }) => !IN_BLOCKS.includes(name) && name !== NOT_KEPT);
+    const loose = nodes.filter(({ pack }) => !pack?.isWholeIn(folder));
+    const isPhoto = ({ name }) => name.endsWith(".jpg");
+    for (const group of [loose.filter(isPhoto), ...loose.filter((node) => !isPhoto(node)).map((node) => [node])]) {
+      if (group.length) Pack.of(group, this.storage.takesBlobs).replaceContents(this.operations);
+    }
+    return new Set(nodes.map(({ pack }) => pack));
+  }
+
+  // The records to delete and to put, for a folder to have those packs.
+  changes(path, packs) {
+    const stored = this.packs.get(path) ?? new Set();
+    const gone = [...stored].filter((pack) => !packs.has(pack)).map(({ names }) => [path + names[0], null]);
+    return new Map([...gone, ...[...packs].filter((pack) => !stored.has(pack)).map(({ names, record }) => [path + names[0], record])]);
+  }
+
+  filesIn(folder) {
+    return Object.values(folder?.contents ?? {}).filter(({ mode }) => !this.FS.isDir(mode));
+  }
+
+  // Every request comes here, so it does not look through the photos.
+  folders(folder = this.FS.lookupPath(this.root).node, path = "", found = new Map()) {
+    found.set(path, folder);
+    for (const node of ALBUM.test(path) ? [] : Object.values(folder.contents)) {
+      if (this.FS.isDir(node.mode)) this.folders(node, `${path}${node.name}/`, found);
     }
     return found;
   }

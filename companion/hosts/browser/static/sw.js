@@ -107,7 +107,7 @@ async function askPython({ clientId, request }) {
   });
   clearInterval(watching);
   port1.close();
-  return reply ? new Response(reply.body.size ? reply.body : null, reply) : Response.error();
+  return reply ? new Response(reply.body, reply) : Response.error();
 }
 
 async function tellPages(news) {

@@ -1,4 +1,5 @@
 // Answers requests with the Flask app, one at a time. No answer leaves before what it changed is stored.
+import { takingArrays } from "./arrays.js";
 import { Folder } from "./folder.js";
 import { decodeAhead, decodeWanted, keepOnlyFrames } from "./pictures.js";
 import { startPython } from "./python.js";
@@ -7,6 +8,9 @@ import { Storage, TakenOver } from "./storage.js";
 const ROOT = new URL("..", import.meta.url);
 const DATA = "/data";
 const DELETING = /\/(delete|remove|bin\/empty)(\?|$)/;
+const LARGEST_PLAIN = 2 ** 18; // bytes of a reply. Making a blob is slow, but the browser can keep a large one on its disk
+// Each does a little, and returns whether there is more to do.
+const CHORES = { warmUp: () => server.warm_up(), catchUp: () => server.catch_up() || folder?.tidy() };
 const { isTrial, touchPoints } = JSON.parse(self.name);
 let folder; // none in a trial, which must leave the history alone
 let server;
@@ -17,28 +21,29 @@ class StorageLost extends Error {}
 
 async function start() {
   const storage = isTrial ? null : new Storage(`facegram ${ROOT.pathname}`);
-  const [pyodide] = await Promise.all([startPython(touchPoints), storage?.takeOver()]);
+  const [pyodide, stored] = await Promise.all([startPython(touchPoints), storage?.takeOver().then(() => storage.read())]);
   folder = storage && new Folder(pyodide.FS, DATA, storage);
-  await folder?.load();
+  folder?.load(stored);
   postMessage({ progress: 0.4 });
   server = pyodide.pyimport("companion.hosts.browser.starting").started(ROOT.href, DATA);
 }
 
 self.onmessage = ({ data: { id, request, isRepeat } }) => {
-  queue = queue.then(async () => postMessage({ id, reply: await (request.url ? answer(request, isRepeat) : server[request]()) }));
+  queue = queue.then(async () => postMessage({ id, reply: await (request.url ? answer(request, isRepeat) : CHORES[request]()) }));
   queue.catch(stop);
 };
 
 async function answer({ method, url, headers, body }, isRepeat) {
-  const picture = body && (await decodeAhead(body));
+  const bytes = body instanceof Blob ? await decodeAhead(body) : body;
   const sent = {
-    size: body?.size ?? 0,
-    part: (from, to) => picture?.subarray(from, to) ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))),
+    size: bytes?.length ?? body?.size ?? 0,
+    part: (from, to) => bytes?.subarray(from, to) ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))),
   };
   const ask = (verb) => {
     const parts = [];
-    const head = verb(method, url, JSON.stringify(headers), sent, (part) => parts.push(new Blob([part.toJs()])));
-    return head && { ...JSON.parse(head), body: new Blob(parts) };
+    const write = takingArrays(({ data }) => parts.push(parts.length || data.length > LARGEST_PLAIN ? new Blob([data]) : data.slice()));
+    const head = verb(method, url, JSON.stringify(headers), sent, write);
+    return head && { ...JSON.parse(head), body: parts.length > 1 ? new Blob(parts) : (parts[0] ?? null) };
   };
   let reply = ask(server.answer);
   while (!reply) {
@@ -47,7 +52,7 @@ async function answer({ method, url, headers, body }, isRepeat) {
   }
   keepOnlyFrames();
   // Frees it now. This works only for an array that no browser API has seen: for others, it just delays collection.
-  picture?.buffer.transfer?.(0);
+  bytes?.buffer.transfer?.(0);
   try {
     await folder?.save(DELETING.test(url));
   } catch (error) {
@@ -58,7 +63,7 @@ async function answer({ method, url, headers, body }, isRepeat) {
     if (error.name !== "QuotaExceededError" && !isRepeat) throw new StorageLost(error);
     console.warn(error);
     server.close();
-    await folder.load();
+    folder.load(await folder.storage.read());
     server.open();
     return ask(server.refuse_unsaved);
   }
