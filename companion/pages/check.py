@@ -91,10 +91,12 @@ def page(name: str, t: TableView | None = None) -> str:
     art, new = _CheckArt(check.deck, address), by_cell(check.reading.play)
     table, rules, is_known = {**check.board, **new, **fixed}, t.match.rules if t else RULEBOOK, t and not t.match.behind
     play = among(table, table.keys() - check.board.keys() if is_known else cells_in("latest"))
-    faults = (fault for fault in board_faults(table) if not (rules.points_only and fault.rule in FACE_RULES))
-    verdict = judge(without(table, play), play, rules) if play else Verdict(tuple(faults))
     unsure = {cell for question in check.reading.questions for cell in question.cells} - fixed.keys()
     unsure |= new.keys() - fixed.keys() if t and check.reading.rivals else set()
+    faults = (fault for fault in board_faults(table) if not (rules.points_only and fault.rule in FACE_RULES))
+    # A fault that rests on a tile in doubt may be our own misreading.
+    sure_faults = tuple(fault for fault in faults if unsure.isdisjoint(fault.cells))
+    verdict = judge(without(table, play), play, rules) if play else Verdict(sure_faults)
     toggle, fixing = toggling("latest"), bool(is_known or request.args.get("fixing"))
 
     def link(cell: Cell) -> str | None:

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 def test_back_works_and_keeps_the_language(site, phone, match):
     phone.page.evaluate("window.isSameDocument = true")
-    phone.go("More", "My tiles", "ES")
+    phone.go("More", "Other screens", "ES")
     phone.back()
-    phone.sees("Mis fichas", "¿Cómo anotamos?")
+    phone.sees("Otras pantallas", "¿Cómo anotamos?")
     phone.back()
     phone.totals(0, 0)
     assert phone.page.evaluate("[isSameDocument, document.documentElement.lang]") == [True, "es"]

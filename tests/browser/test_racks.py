@@ -1,4 +1,4 @@
-"""My tiles: who starts, challenges, hints, and that a rack stays on its own phone."""
+"""A player's own tiles: who starts, challenges, hints, and that a rack stays on its own phone."""
 
 import pytest
 from playwright.sync_api import expect
@@ -21,12 +21,12 @@ def begun(site, phone, match):
     site.lay(match, "R0 R1 R2")
     site.move(match, "hints", players=["Luis"])
     phone.totals(3, 0)
-    phone.go("More", "My tiles")
+    phone.tap("More")
     return match
 
 
 def test_the_racks_say_who_starts(phone, match):
-    phone.go("More", "My tiles", "Who starts?", "Ana: show")
+    phone.go("More", "Who starts?", "Ana: show")
     tap_in(phone, "r0 r0 r1 b2 g3 y4")
     phone.go("Yes. Hide them", "Luis: show")
     phone.send_rack(kitchen.rack_shot("b0 b1 b2 r3 g4 y5"))
@@ -64,7 +64,7 @@ def test_a_pass_after_typed_points_is_challenged_once_the_table_is_photographed(
 
 
 def test_a_hint_comes_in_steps_and_marks_its_turn(site, phone, begun):
-    phone.go("Back", "More", "A hint for Luis")
+    phone.tap("A hint for Luis")
     tap_in(phone, "r3 r4 r5 b3 g3 y4")
     phone.tap("Yes. Can I play?")
     phone.sees("Yes, you can play")
@@ -90,7 +90,7 @@ def test_no_other_phone_export_or_file_gets_a_rack(site, phone, new_phone, begun
         return sorted(files), list(site.db._connection.iterdump()), site.state(begun)
 
     site.move(begun, "hint", player="Luis")
-    phone.go("Back", "More", "A hint for Luis")
+    phone.tap("A hint for Luis")
     other, before = new_phone(), stored()
     phone.send_rack(kitchen.rack_shot("p5 p4 o3 y5 g4 r5"), "Yes, you can play")
     assert len(held(phone)) == 6
@@ -108,7 +108,7 @@ def test_no_other_phone_export_or_file_gets_a_rack(site, phone, new_phone, begun
 def test_what_is_left_and_the_review_come_from_the_board_alone(site, phone, match):
     site.lay(match, "R0 R1 R2 R3", "r0 r1 r2 r3 R4", "r0 r1 r2 r3 r4 R5")
     site.move(match, "rules", rules={"show_unseen": True})
-    phone.open(f"/matches/{match}/tiles")
+    phone.open(f"/matches/{match}/more")
     phone.tap("What is left")
     expect(phone.page.locator('[data-tile="0,0"] b, [data-tile="1,0"] b')).to_have_text(["2", "3"])
     site.move(match, "end", how="agreed")

@@ -53,6 +53,11 @@ def _own_art() -> Art:
     return Art(decks.sample(db()))
 
 
+@routes.app_template_global()
+def usual_faces() -> dict[str, int]:
+    return people.faces(db(), people.everyone(db()))
+
+
 @routes.get("/new")
 def new() -> str:
     past = request.args.get("past")
@@ -63,8 +68,8 @@ def new() -> str:
         last=last,
         seated=[(None, name) for name in last.players],
         targets=(moves.CHILDRENS_TARGET, moves.HIGHEST_TARGET),
-        people=(known := people.everyone(db())),
-        faces=people.faces(db(), known) | last.faces,
+        people=people.everyone(db()),
+        faces=usual_faces() | last.faces,
         reach=WINNERS_SHARE,
         deck=request.args.get("deck") or (None if last.typed or past == "totals" else LEARN),
         past=past,

@@ -1,4 +1,4 @@
-"""My tiles. Its pages hold no rack: one shows only in the answer to a request that brought it."""
+"""A player's own tiles. These pages hold no rack: one shows only in the answer to a request that brought it."""
 
 from dataclasses import replace
 from typing import Any, get_args
@@ -24,14 +24,8 @@ from companion.vision.photo import MOST_BYTES
 routes = Blueprint("racks", __name__)
 routes.add_app_template_global(review, "review_of")
 routes.add_app_template_global(BoardPicture, "board_picture")
+routes.add_app_template_global(has_begun)
 TAP, RACK = TypeAdapter(Tap), TypeAdapter(HeldRack)
-
-
-@routes.get("/matches/<match>/tiles")
-@opens_with("table")
-def my_tiles(match: str) -> str:
-    t = TableView(match)
-    return render_template("racks/menu.html", t=t, has_begun=has_begun(t.match))
 
 
 @routes.get("/matches/<match>/tiles/challenge")
@@ -47,7 +41,7 @@ def who_starts(match: str) -> Response:
     t = TableView(match)
     showing = starts.showing_at(match, t.match.seats)
     stamp = f"{t.kept.revision}.{language()}.{showing.stamp}"
-    page = render_template("racks/start.html", t=t, stamp=stamp, showing=showing, has_begun=has_begun(t.match))
+    page = render_template("racks/start.html", t=t, stamp=stamp, showing=showing)
     reply = make_response(page)
     reply.set_etag(stamp)
     reply.make_conditional(request)

@@ -8,16 +8,18 @@ export async function drawCard() {
   if (!image) return;
   const save = document.getElementById("save-card");
   const { day, scores, best, tiles, code, scan } = JSON.parse(image.dataset.card);
+  const faces = [...document.querySelectorAll("#card-faces img")];
+  await Promise.all(faces.map((face) => face.decode()));
   await document.fonts.load("1em Fredoka").catch(() => null);
   // Whole pixels for each module, and enough of them to outlast a messenger's shrinking.
   const module = code ? Math.floor(CODE_SIDE / code[0]) : 0;
   const height = HEIGHT + (code ? module * code[0] + 2 * MARGIN : 0);
   const canvas = Object.assign(document.createElement("canvas"), { width: WIDTH, height });
   const pen = canvas.getContext("2d");
-  const write = (text, y, size, colour, align = "left") => {
+  const write = (text, y, size, colour, align = "left", indent = 0) => {
     Object.assign(pen, { font: `700 ${size}px Fredoka, system-ui, sans-serif`, fillStyle: colour, textAlign: align });
-    const x = { left: MARGIN, center: WIDTH / 2, right: WIDTH - MARGIN }[align];
-    pen.fillText(text, x, y, align === "center" ? WIDTH - 2 * MARGIN : WIDTH * 0.65);
+    const x = { left: MARGIN + indent, center: WIDTH / 2, right: WIDTH - MARGIN }[align];
+    pen.fillText(text, x, y, align === "center" ? WIDTH - 2 * MARGIN : WIDTH * 0.65 - indent);
   };
   pen.fillStyle = FELT;
   pen.fillRect(0, 0, WIDTH, height);
@@ -28,7 +30,8 @@ export async function drawCard() {
   const top = tiles.length ? bottom - step * scores.length : (HEIGHT - step * scores.length) / 2;
   scores.forEach(({ name, total, won }, index) => {
     const y = top + step * (index + 0.8);
-    write(won ? `★ ${name}` : name, y, step * 0.72, won ? GOLD : "#fff");
+    pen.drawImage(faces[index], MARGIN, y - step * 0.68, step * 0.86, step * 0.86);
+    write(won ? `${name} ★` : name, y, step * 0.72, won ? GOLD : "#fff", "left", step * 1.1);
     write(total, y, step * 0.72, won ? GOLD : "#fff", "right");
   });
   write(best, HEIGHT - 66, 42, "#d5cffa", "center");
