@@ -63,6 +63,11 @@ class Phone:
         self.control(name).click()
         self.settle()
 
+    def press(self, selector):
+        """For a test that runs in either language."""
+        self.ready(self.page.locator(selector).locator("visible=true").first).click()
+        self.settle()
+
     def go(self, *names):
         for name in names:
             self.tap(name)
