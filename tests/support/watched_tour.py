@@ -60,3 +60,9 @@ def watched_screens(site):
         yield name, table
         if name == "taken-back":
             site.act(match, "discard")
+    site.act(match, "discard")
+    state = site.state(match)
+    (other,) = set(state["players"]) - {state["player"]}
+    reading = Reading(as_placed(sketch("r0 r1 r2 r3 R4")[1]))
+    matches.update(site.db, match, partial(take_frame, seen=Draft(reading, watched=True, hands=(((0, 4), (other,)),))))
+    yield "whose", table
