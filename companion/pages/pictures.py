@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -21,6 +22,7 @@ from companion.vision.deck import Legend
 from companion.vision.teaching.portraits import described
 
 Link = Callable[[Cell], str | None]
+CLOSE_UP = 7.3  # cells across
 TALLY_GAP = 0.95  # cells from a line's last tile to its points
 MARKS = {"asked": N_("in doubt"), "fault": N_("at fault"), "new": N_("new")}
 SMALLEST_VIEW = 4.5  # cells across, so that an opening is not drawn huge
@@ -108,6 +110,15 @@ class BoardPicture:
         least = SMALLEST_VIEW if link else 0
         margin = 1.9 if any(line.bonus for line in self.scored) else 1.3
         self.size = max(max(cols) - min(cols) + margin, least), max(max(rows) - min(rows) + margin, least * 0.6)
+
+    def close_up(self) -> "BoardPicture":
+        """About the cell that is asked for, since a whole game's board is too small at a glance."""
+        near = copy(self)
+        near.size = min(self.size[0], CLOSE_UP), min(self.size[1], CLOSE_UP)
+        (row, col), (x, y) = next(iter(self._asked)), self.middle
+        across, down = ((whole - part) / 2 for whole, part in zip(self.size, near.size, strict=True))
+        near.middle = min(max(col, x - across), x + across), min(max(row, y - down), y + down)
+        return near
 
     def diagram(self, fault: Fault) -> "BoardPicture":
         """Only the tiles that this fault is about."""

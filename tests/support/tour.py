@@ -1,10 +1,14 @@
 """A tour of every screen. Each stop is a name and an address, or None where taps have led the phone there."""
 
 from dataclasses import replace
+from itertools import islice
 
-from companion.game.tiles import EVERY_TILE
+import numpy as np
+
+from companion.game.tiles import EVERY_TILE, as_placed
 from companion.store import links, matches
 from companion.vision.reading import Question
+from datasets.games import random_game
 from datasets.light import as_jpeg
 from tests.support import kitchen
 from tests.support.kitchen import shot, smudged
@@ -65,6 +69,16 @@ def unsent_screens(site, phone):
     phone.settle()
     yield "unsent", None
     phone.press(".unsent .discard")
+
+
+def whole_game_screens(site):
+    match = site.start(["Mamá", "Luis", "Abuelita", "Zoé"], faces=[2, 1, 4, 7])
+    for turn in islice(random_game(np.random.default_rng(3)), 40):
+        site.move(match, "play", tiles=as_placed(turn.play))
+    yield "long", f"/matches/{match}"
+    yield "long-pick", f"/matches/{match}/cell/0/0"
+    site.move(match, "end", how="agreed")
+    yield "long-summary", f"/history/{match}"
 
 
 def history_screens(site, phone, match):
@@ -250,5 +264,6 @@ def screens(site, phone):
     sample = site.call("/api/sample", {})["id"]
     site.call(f"/api/matches/{sample}/sample-photo", {})
     yield "sample", f"/matches/{sample}"
+    yield from whole_game_screens(site)
     yield from history_screens(site, phone, match)
     yield "error", "/matches/none"
