@@ -32,6 +32,7 @@ from datasets.light import as_jpeg
 from datasets.screenplay import Laid, Still
 
 LATE = "late"  # neither scored nor asked about when the next play began
+OFFERED = "wrong, with the remedy on offer"
 MOST_TAPS = 4
 LAST_MOMENT = 0.05  # seconds before the next hand comes
 
@@ -89,16 +90,19 @@ class Family:
         }  # fmt: skip
         cause = prompt.question.about if isinstance(prompt, prompts.Doubt) else prompt.screen
         is_right = self._is_right(keeper.sheet)
-        if isinstance(prompt, prompts.Provisional) or (
-            not keeper.sheet.waiting and delay < -COUNTDOWN and not laid.regretted
-        ):
+        is_final = any(pause.final for pause in keeper.camera.watcher.history[-1:]) and (
+            delay > -COUNTDOWN or laid.regretted
+        )
+        if isinstance(prompt, prompts.Provisional) or not (is_final or is_right or keeper.sheet.waiting):
             result, cause = LATE, keeper.camera.trouble or cause
         elif isinstance(prompt, prompts.Illegal):
             result = RIGHT if is_right and set(prompt.verdict.rules) == set(laid.turn.verdict.rules) else WRONG
-        elif keeper.sheet.waiting or (not is_right and _on_offer(prompt)):
+        elif keeper.sheet.waiting:
             result = ASKED
+        elif is_right:
+            result = WRONG if is_illegal else RIGHT
         else:
-            result = RIGHT if is_right and not is_illegal else WRONG
+            result = WRONG if self._taps(keeper.sheet, MOST_TAPS) is None else OFFERED
         if result == WRONG:
             cause = f"{_score(keeper.sheet.match)[-2:]} {cause} should be {_score(self._truth.match)[-2:]}"
         if result != RIGHT and not (is_illegal and is_right):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from companion.game import log, moves
@@ -51,9 +51,16 @@ def _sure_way(sheet: Sheet) -> Way | None:
     # A line with a gap in it is more likely unfinished than two plays.
     if not draft.watched or sheet.unattended or sheet.match.behind or sheet.verdict.rules == [Rule.GAP]:
         return None
-    ends = {frozenset().union(*(step.cells for step in best.plays[:count])) for count in range(1, len(best.plays))}
     as_few = [way for way in stretch.ways if way.turns <= best.turns]
-    return best if ends <= set(map(frozenset, draft.pauses)) or stretch.is_sure(best, as_few) else None
+    likely = [way for way in as_few if _is_as_watched(sheet, way)] or as_few
+    return likely[0] if stretch.is_sure(likely[0], likely) else None
+
+
+def _is_as_watched(sheet: Sheet, way: Way) -> bool:
+    """Whether each turn ends where the table paused, and came from its player's side."""
+    ends = accumulate((step.cells for step in way.plays[:-1]), frozenset.union)
+    is_paused = set(ends) <= set(map(frozenset, sheet.draft.pauses))
+    return is_paused and sides.agree(sheet.draft.hands, sheet.match, (step.cells for step in way.plays))
 
 
 def share_out(sheet: Sheet, way: Way) -> None:

@@ -54,6 +54,14 @@ def test_two_quick_plays_in_one_line_are_told_apart_by_their_arms(table):
     assert table.tap(table.prompt.two_turns[0].action) == [before[0] + 3, before[1] + 2]
 
 
+@pytest.mark.parametrize(("second", "points"), [(NORTH, [5, 2]), (SOUTH, [3, 4]), (0, [0, 0])])
+def test_quick_plays_that_could_be_split_at_either_pause_go_by_their_arms_or_are_asked_about(table, second, points):
+    before, bent = table.totals, LATER + "\n.. .. .. .. g1"
+    for drawing, side in ((SEEN + "\n.. .. .. b5", NORTH), (LATER, second), (bent, SOUTH)):
+        table.watch(drawing, seconds=2, side=side)
+    assert [now - then for now, then in zip(table.watch(bent), before, strict=True)] == points
+
+
 def test_the_arm_tells_whether_tiles_finish_the_last_play(table):
     table.watch(SEEN + " o1", side=SOUTH)
     assert table.prompt.join.earlier.player == "Luis"

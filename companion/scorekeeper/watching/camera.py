@@ -37,7 +37,7 @@ class TableCamera:
         self.watcher, self.aim, self.was_away = Watcher(), Aim(), was_away
         self.bearings: dict[Cell, complex] = {}  # from each tile towards the arm that laid it
         self._motion, self._balance, self._untouched, self._is_covered = Motion(), WhiteBalance(), Untouched(), False
-        self._arm: Array | None = None
+        self._arms: list[Array] = []
 
     @property
     def trouble(self) -> Trouble | None:
@@ -85,11 +85,10 @@ class TableCamera:
         table = {*known.board, *play}
         near = table.union(*map(neighbours, table))
         cells = np.reshape([each.corners for each in reading.outlines if each.cell in near], (-1, 4, 2))
-        arm = self._motion.attend_to(cells / photo.size)
-        self._arm = arm if look.before else self._arm
-        # Each look numbers an opening's cells afresh, so all of them take the last arm.
+        arms = self._motion.attend_to(cells / photo.size)
+        self._arms = [arm * photo.size for arm in arms] if look.before else self._arms
+        # Each look numbers an opening's cells afresh, so all of them take the last arms.
         laid = play.keys() if not known.board else play.keys() - look.before.table if look.before else ()
-        for cell in laid:
-            self.bearings[cell] = 0 if self._arm is None else bearing(reading, cell, self._arm * photo.size)
+        self.bearings |= {cell: bearing(reading, cell, self._arms) for cell in laid}
         if look.final:
             self._untouched.settle(photo, reading, table)

@@ -6,8 +6,9 @@ from the turns on the sheet, so a correction teaches it too, and moving the came
 
 from cmath import phase
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import cycle
 from math import degrees
 
 from companion.game.match import Match
@@ -17,7 +18,7 @@ from companion.scorekeeper.sheet import Hands, Sheet, tiles_of
 
 NEAR, FAR = 35, 60  # degrees from a player's side: surely from there, and surely not
 TURNS_KEPT = 6  # for each player, so that a change of chairs is soon forgotten
-REPEATS, STEADY = 2, 0.75  # turns that must have come from a player's earlier side: their number, and their share
+STEADY = 0.75  # the share of later turns that must have come from their players' own sides
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,13 @@ def hands(match: Match, bearings: Mapping[Cell, complex], cells: Iterable[Cell])
 
 def rules_out(known: Hands, seat: str | None) -> bool:
     return bool(known) and all(seat not in seats for _, seats in known)
+
+
+def agree(known: Hands, match: Match, turns: Iterable[Collection[Cell]]) -> bool:
+    """Whether those turns' tiles could have come from the players who are next."""
+    could, first = dict(known), match.seats.index(match.player)
+    seated = zip(turns, cycle(match.seats[first:] + match.seats[:first]), strict=False)
+    return all(seat in could.get(cell, match.seats) for cells, seat in seated for cell in cells)
 
 
 def other_hand(sheet: Sheet) -> OtherHand | None:
@@ -71,7 +79,7 @@ def _sides(match: Match, bearings: Mapping[Cell, complex]) -> dict[str, complex]
         for seat, ways in turns.items()
     }
     repeats, chances = (sum(len(ways) - 1 for ways in each.values()) for each in (usual, turns))
-    return {seat: sum(ways) for seat, ways in usual.items()} if repeats >= max(REPEATS, STEADY * chances) else {}
+    return {seat: sum(ways) for seat, ways in usual.items()} if repeats >= STEADY * chances else {}
 
 
 def _apart(one: complex, other: complex) -> float:

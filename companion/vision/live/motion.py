@@ -1,5 +1,6 @@
 """Tell when something moves over the board, whatever the light does, and where the arm came from."""
 
+from collections import deque
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,7 @@ BANDS, PATCHES, TINTS = 44, 16, 4  # along each side of a glimpse: how finely fl
 CHANGE, NOISE = 0.1, 3  # a share of a pixel's level, and grey levels besides, that are not movement
 FULL = 235  # of 255: a pixel this bright may be brighter than the camera can tell
 SMALLEST_MOVE = 6  # pixels of a glimpse; the smallest tile that can be read covers about 12
+ARMS_KEPT = 60  # frames
 LARGEST_ARM = 0.5  # of the picture; if more has changed, the camera has moved
 
 
@@ -51,7 +53,7 @@ class Motion:
         self._empty: Glimpse | None = None  # the table when it was last read, with no hand over it
         self._latest: Glimpse | None = None
         self._near_board = np.ones((GLIMPSE, GLIMPSE), bool)
-        self._arm = np.zeros((0, 2))
+        self._arms: deque[Array] = deque(maxlen=ARMS_KEPT)
 
     def moved(self, pixels: Array) -> bool:
         self._latest = glimpse = Glimpse(pixels)
@@ -59,7 +61,7 @@ class Motion:
             return False
         self._anchor = glimpse
         if self._empty:
-            self._arm = max(self._arm, self._reaching(glimpse.changed_since(self._empty)), key=len)
+            self._arms.append(self._reaching(glimpse.changed_since(self._empty)))
         return True
 
     @property
@@ -69,17 +71,18 @@ class Motion:
             return False
         return bool(np.isin(self._reaching(self._latest.changed_since(self._empty)), (0, PATCHES - 1)).any())
 
-    def attend_to(self, cells: Array) -> Array | None:
+    def attend_to(self, cells: Array) -> list[Array]:
         """From now on only those (cells, 4, 2) count, so that an elbow or a rack beside the board delays nothing.
 
-        Gives the middle of the arm that reached furthest since the last call. All are shares of the picture.
+        Gives the arms since the last call, each as the middles of its patches. All are shares of the picture.
         """
         self._near_board = np.full((GLIMPSE, GLIMPSE), not len(cells))
         boxes = (np.concatenate([cells.min(1), cells.max(1)], 1) * GLIMPSE).round().astype(int).clip(0)
         for left, top, right, bottom in boxes.tolist():
             self._near_board[top:bottom, left:right] = True
-        arm, self._arm, self._empty = self._arm, np.zeros((0, 2)), self._latest
-        return (arm.mean(0)[::-1] + 0.5) / PATCHES if len(arm) else None
+        arms, self._empty = [(arm[:, ::-1] + 0.5) / PATCHES for arm in self._arms if len(arm)], self._latest
+        self._arms.clear()
+        return arms
 
     def _reaching(self, changed: Array) -> Array:
         """(patches, 2): the row and column of each changed patch that is joined to the board by others."""
