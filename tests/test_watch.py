@@ -74,6 +74,45 @@ def test_frames_are_taken_only_from_the_chosen_phone_and_say_how_it_is_aimed(sit
         assert warning in answer["warning"] if warning else answer["warning"] is None
 
 
+def send_frames(site, match, picture, seconds, ago, more=""):
+    """Two a second, as a phone does that kept them while the laptop was busy. The first is that old."""
+    for step in range(2 * seconds):
+        status, _ = site.ask("POST", f"/api/matches/{match}/frame?camera=mine&age={ago - step / 2}{more}", picture)
+    return status
+
+
+@pytest.fixture
+def watched(site):
+    site.lay(match := site.start(), "R0 R1")
+    site.call(f"/api/matches/{match}/hands-free", {"camera": "mine"})
+    return match
+
+
+def test_a_glimpse_is_never_read_and_the_answer_asks_for_a_whole_picture(site, watched):
+    send_frames(site, watched, picture := kitchen.shot("r0 r1 r2"), 6, ago=6, more="&glimpse=1")
+    answer = site.call(f"/api/matches/{watched}/frame?camera=mine&glimpse=1", picture)
+    assert (site.state(watched)["draft"], answer["whole"], answer["outlines"]) == (None, True, [])
+
+
+def test_a_camera_that_is_behind_says_so(site, watched):
+    send_frames(site, watched, kitchen.shot("r0 r1"), 1, ago=29)
+    assert b"I am behind" in site.ask("GET", f"/matches/{watched}")[1]
+    send_frames(site, watched, kitchen.shot("r0 r1"), 1, ago=0.5)
+    assert b"I am behind" not in site.ask("GET", f"/matches/{watched}")[1]
+
+
+def test_switching_off_drops_a_half_laid_play_and_still_reads_the_frames_that_waited(site):
+    match, pictures = site.start(), [kitchen.shot(drawing) for drawing in ("r0 r1", "r0 r1 r2")]
+    site.call(f"/api/matches/{match}/hands-free", {"camera": "mine"})
+    send_frames(site, match, pictures[0], 3, ago=30)
+    assert site.state(match)["screen"] == "provisional"
+    site.call(f"/api/matches/{match}/hands-free", {"camera": ""})
+    assert site.state(match)["screen"] == "result"
+    assert send_frames(site, match, pictures[0], 4, ago=27) == send_frames(site, match, pictures[1], 3, ago=23) == 200
+    assert (site.state(match)["totals"], site.state(match)["screen"]) == ({"Ana": 2, "Luis": 0}, "result")
+    assert send_frames(site, match, pictures[1], 1, ago=0) == 409
+
+
 def test_a_video_that_is_cut_short_exits_with_2_and_says_where(tmp_path):
     kitchen.film(path := tmp_path / "game.avi", "R0 R1", size=(480, 360))
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])

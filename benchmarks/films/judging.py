@@ -93,6 +93,7 @@ class Family:
         is_final = any(pause.final for pause in keeper.camera.watcher.history[-1:]) and (
             delay > -COUNTDOWN or laid.regretted
         )
+        is_final &= not keeper.camera.aim.lacks_board
         if isinstance(prompt, prompts.Provisional) or not (is_final or is_right or keeper.sheet.waiting):
             result, cause = LATE, keeper.camera.trouble or cause
         elif isinstance(prompt, prompts.Illegal):

@@ -101,6 +101,43 @@ def test_hands_free_scores_through_an_outage_and_a_visit_to_the_sheet(site, phon
     phone.totals(5, 6)
 
 
+def test_a_board_that_cannot_be_seen_for_20_seconds_is_told_of_aloud(site, phone):
+    site.lay(match := site.start(), "R0 R1")
+    phone.open(f"/matches/{match}")
+    phone.tap("Hands-free")
+    phone.hears("It is too dark. Switch on a light.")
+    phone.lay_out("r0 r1")
+    phone.hears("I can see the table again.")
+
+
+@pytest.mark.parametrize(("error", "cause"), [("NotAllowedError", "Allow it"), ("NotReadableError", "Another app")])
+def test_a_refused_camera_says_why_for_as_long_as_it_lasts(site, phone, error, cause):
+    phone.open(f"/matches/{site.start()}")
+    phone.page.evaluate(
+        """(name) => {
+          window.allowed = navigator.mediaDevices.getUserMedia;
+          navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", name));
+          document.querySelector("#picture video").srcObject?.getTracks()[0].stop();
+        }""",
+        error,
+    )
+    phone.go("Hands-free", "Score sheet")
+    phone.back()
+    phone.hears(cause)
+    expect(phone.page.locator("main .notice:visible")).to_contain_text([cause])
+    expect(phone.page.get_by_text("Waiting for the camera")).to_be_hidden()
+    phone.page.evaluate("navigator.mediaDevices.getUserMedia = allowed; 0")
+    expect(phone.page.locator(".refusal")).to_be_hidden(timeout=20_000)
+
+
+def test_the_aiming_view_says_how_large_a_board_will_fit(site, phone):
+    phone.open(f"/matches/{site.start()}/hands-free")
+    phone.tap("Use this device's camera")
+    phone.lay_out("r0 r1")
+    phone.tap("Camera settings")
+    expect(phone.page.locator(".aim")).to_contain_text("tiles fit. Prop the phone higher.", timeout=20_000)
+
+
 def test_the_viewfinder_names_the_tile_that_it_points_at_for_the_colour_blind(site):
     answer = site.call(f"/api/matches/{site.start()}/viewfinder?marks=1", kitchen.shot("r0 b0 g0", tilt=0))
     assert (len(answer["outlines"]), answer["name"].split()[0]) == (3, "blue")

@@ -89,12 +89,17 @@ def taught_deck():
     return teach([Photo(spread_out())])
 
 
-def film(path, *drawings, habits=CALM, room=None, size=(960, 720)):
-    """A video in which each drawing's new tiles are laid in turn. Gives what was laid, and when."""
+def filmed(*drawings, habits=CALM, room=None, size=(960, 720)):
+    """A film in which each drawing's new tiles are laid in turn."""
     turns = [Turn(*sketch(drawing), judge(*sketch(drawing))) for drawing in drawings]
-    screenplay = Screenplay(rng := np.random.default_rng([TESTING, 1]), turns, habits)
-    Film(rng, *_props(), screenplay, size, room or Room()).write(path)
-    return screenplay.laid
+    rng = np.random.default_rng([TESTING, 1])
+    return Film(rng, *_props(), Screenplay(rng, turns, habits), size, room or Room())
+
+
+def film(path, *drawings, **options):
+    """Writes it as a video. Gives what was laid, and when."""
+    (made := filmed(*drawings, **options)).write(path)
+    return made.screenplay.laid
 
 
 def other_props(rng, **style):

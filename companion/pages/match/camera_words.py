@@ -29,7 +29,7 @@ def about(aim: Aim) -> dict[str, object]:
 
 def _place(aim: Aim) -> str:
     if not aim.room:
-        return _("With a tile in the middle, I can tell how large a board will fit.")
+        return _("Lay the first play in the middle, and I will tell how large a board fits.")
     across, down = aim.room
     if aim.holds_a_game:
         return _("A good place: about %(across)s × %(down)s tiles fit.", across=across, down=down)

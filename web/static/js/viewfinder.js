@@ -22,7 +22,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const picture = document.getElementById("picture");
 const view = () => document.getElementById("viewfinder");
 const isHeld = () => matchMedia("(pointer: coarse)").matches;
-// A place for the phone is being chosen: on the page for that, or before the first play of one who means to prop it.
+// A place for the phone is being chosen: on the page for that, as a game begins, or by one who means to prop it.
 const isAiming = () => {
   const when = view()?.dataset.aiming;
   return when === "now" || (when === "if-propped" && document.documentElement.dataset.scoring === "prop");
