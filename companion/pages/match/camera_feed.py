@@ -16,7 +16,7 @@ from companion.scorekeeper.watching.watcher import PATROL
 from companion.vision.live.frames import Frame
 
 LOST, BEHIND = 5.0, 5.0  # seconds: with no frame, and by which frames are old, before the table is told
-PATROLS_SHARE = 0.05  # of the time, that looks at a quiet table may take, since a phone must last the evening
+PATROLS_SHARE = 0.025  # of the time, that looks at a quiet table may take, since a phone must last the evening
 LONGEST_PATROL = 15.0  # seconds
 
 

@@ -54,7 +54,8 @@ class Watcher:
         self.countdown, self.history = countdown, list[Pause]()
         self.behind = 0.0  # seconds by which the frames are old
         self.patrol = PATROL
-        self._now = self._looked = self._since = self._stirred = self._calm = -inf
+        self._now = self._looked = self._stirred = self._calm = -inf
+        self._since = self._seen_since = -inf  # the countdown's start: by movement and looks, and by looks alone
         self._stirs: list[float] = []  # frames that moved, since the last clear look
         self._plays: list[tuple[Placed, ...]] = []  # as each look in this countdown named the tiles
         self._odd: Pause | None = None  # a change that no hand made, and that only one look has shown
@@ -79,7 +80,7 @@ class Watcher:
 
     @property
     def deadline(self) -> float:
-        return self._since + self.countdown
+        return (self._seen_since if self._is_restless else self._since) + self.countdown
 
     @property
     def is_counting(self) -> bool:
@@ -118,7 +119,8 @@ class Watcher:
 
     def look_again(self) -> None:
         """What lies there gets a new countdown."""
-        self._since, self._is_resting, self._was_blind = self._now, False, bool(self.history)
+        self._since = self._seen_since = self._now
+        self._is_resting, self._was_blind = False, bool(self.history)
 
     def tick(self, now: float, moved: bool) -> bool:
         """Takes note of a frame. Returns whether to read the table now, and pass the reading to `saw`."""
@@ -139,7 +141,8 @@ class Watcher:
         # If it stays long after the table was told, it may be no hand, and is asked about.
         is_covered &= self._unclear_for < 2 * PATIENCE
         if not reading or is_covered or (in_motion and not reading.sure):
-            self._since = self._now if is_covered else self._since
+            if is_covered:
+                self._since = self._seen_since = self._now
             return self._unclear()
         new = frozenset(by_cell(reading.play))
         pause, last = Pause(self._now, new.union(board) - reading.gone, new), next(reversed(self.history), None)
@@ -153,6 +156,7 @@ class Watcher:
             before = last or Pause(-inf)
             self.history = [*self.history[-PAUSES_KEPT:], replace(pause, time=first)]
             self._count_from(self._stirred if stirs else first)
+            self._seen_since = self._since
             self._calm = self._calm if self._is_restless else self._now
         elif len(stirs) > 1 or (stirs and reading.play not in self._plays and new):
             # A hand changes the picture twice at least. A lamp, or a stream's key frame, changes it once.

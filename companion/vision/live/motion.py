@@ -13,22 +13,23 @@ BANDS, PATCHES, TINTS = 44, 16, 4  # along each side of a glimpse: how finely fl
 CHANGE, NOISE = 0.1, 3  # a share of a pixel's level, and grey levels besides, that are not movement
 FULL = 235  # of 255: a pixel this bright may be brighter than the camera can tell
 SMALLEST_MOVE = 6  # pixels of a glimpse; the smallest tile that can be read covers about 12
+MOST_SHAKE = 3  # pixels of a glimpse
+DEEPEST_SHADOW = 0.5  # the share of a pixel's level that is left
 ARMS_KEPT = 60  # frames
 LARGEST_ARM = 0.5  # of the picture; if more has changed, the camera has moved
 
 
 class Glimpse:
     def __init__(self, pixels: Array) -> None:
-        # The blur makes a soft frame and a sharp one alike.
-        self._pixels = imaging.box_blurred(pixels)
-        self._levels = self._pixels.astype(np.float32)
-        grey = self._levels[..., 0] + self._levels[..., 1] + self._levels[..., 2] + 1
-        self._means = [imaging.resized(grey, *size) for size in ((1, BANDS), (BANDS, 1), (PATCHES, PATCHES))]
-        self._colours = imaging.resized(self._levels, TINTS, TINTS) + 1
+        self._pixels, self._levels = pixels, pixels.astype(np.float32)
+        self._grey = self._levels[..., 0] + self._levels[..., 1] + self._levels[..., 2] + 1
+        self._means = [imaging.resized(self._grey, *size) for size in ((1, BANDS), (BANDS, 1), (PATCHES, PATCHES))]
+        colours = imaging.resized(self._levels, TINTS, TINTS) + 1
+        self._tints = colours / colours.sum(2, keepdims=True)
 
     @cached_property
     def _limits(self) -> tuple[Array, Array]:
-        """The least and the most that each pixel may show unmoved. Its neighbours count, since tables shake."""
+        """The least and the most that each pixel may show unmoved. Its neighbours count, since tables tremble."""
         low, high = (_spread(self._pixels, pick).astype(np.float32) for pick in (np.minimum, np.maximum))
         slack = np.maximum(np.maximum(high[..., :1], high[..., 1:2]), high[..., 2:]) * CHANGE + NOISE
         return low - slack, high + slack + 255 * (high > FULL).astype(np.float32)
@@ -38,11 +39,23 @@ class Glimpse:
         rows, columns, patches = (now / then for now, then in zip(self._means, before._means, strict=True))
         # A lamp's bands are narrower than a patch, and run along the sensor's lines.
         bands = _stretched(rows * columns)
-        shade = bands * _stretched(patches / imaging.resized(bands, PATCHES, PATCHES))
+        return self._unlike(before, bands * _stretched(patches / imaging.resized(bands, PATCHES, PATCHES)))
+
+    def recoloured_since(self, before: "Glimpse") -> Array:
+        """Where not even a shadow with a sharp edge would explain it. That misses an arm of the table's own hue."""
+        return self._unlike(before, (self._grey / before._grey).clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW))
+
+    def aligned_with(self, before: "Glimpse") -> "Glimpse":
+        """With a knock of the table taken out."""
+        shifts = []
+        for axis in (1, 0):
+            now, then = (np.diff(np.log(each._grey.mean(axis))) for each in (self, before))
+            shifts.append(int(np.correlate(then, now[MOST_SHAKE:-MOST_SHAKE]).argmax()) - MOST_SHAKE)
+        return Glimpse(np.roll(self._pixels, shifts, (0, 1))) if any(shifts) else self
+
+    def _unlike(self, before: "Glimpse", shade: Array) -> Array:
         # A shadow has no colour, and a lamp's is spread wide, so a hand's own colour still shows.
-        tint = self._colours / before._colours
-        tint *= before._colours.sum(2, keepdims=True) / self._colours.sum(2, keepdims=True)
-        gain, (low, high) = _stretched(tint) * shade[..., None], before._limits
+        gain, (low, high) = _stretched(self._tints / before._tints) * shade[..., None], before._limits
         outside = (self._levels < np.minimum(low * gain, FULL)) | (self._levels > high * gain)
         return np.asarray(outside[..., 0] | outside[..., 1] | outside[..., 2])
 
@@ -56,13 +69,21 @@ class Motion:
         self._arms: deque[Array] = deque(maxlen=ARMS_KEPT)
 
     def moved(self, pixels: Array) -> bool:
-        self._latest = glimpse = Glimpse(pixels)
-        if self._anchor and (glimpse.changed_since(self._anchor) & self._near_board).sum() < SMALLEST_MOVE:
+        # The blur makes a soft frame and a sharp one alike.
+        self._latest = glimpse = Glimpse(imaging.box_blurred(pixels))
+        if self._anchor and not self._differs(glimpse, self._anchor):
             return False
         self._anchor = glimpse
         if self._empty:
             self._arms.append(self._reaching(glimpse.changed_since(self._empty)))
         return True
+
+    def _differs(self, glimpse: Glimpse, before: Glimpse) -> bool:
+        if (changed := glimpse.changed_since(before) & self._near_board).sum() < SMALLEST_MOVE:
+            return False
+        if (aligned := glimpse.aligned_with(before)) is not glimpse:
+            changed &= aligned.changed_since(before)
+        return bool((changed & aligned.recoloured_since(before)).sum() >= SMALLEST_MOVE)
 
     @property
     def has_arm(self) -> bool:
