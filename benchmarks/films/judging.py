@@ -33,7 +33,7 @@ from datasets.screenplay import Laid, Still
 
 LATE = "late"  # neither scored nor asked about when the next play began
 OFFERED = "wrong, with the remedy on offer"
-MOST_TAPS = 4
+MOST_TAPS = 5
 LAST_MOMENT = 0.05  # seconds before the next hand comes
 
 
@@ -177,5 +177,7 @@ def _on_offer(prompt: prompts.Prompt) -> list[Action]:
         case prompts.TakenBack():
             return [prompt.undo, prompt.go_on]
         case prompts.Doubt():
-            return [prompt.confirm, *filter(None, [*prompt.tiles, prompt.no_tile, prompt.same, prompt.different])]
+            return [*filter(None, [*prompt.tiles, prompt.no_tile, prompt.same, prompt.different])] or [prompt.confirm]
+        case prompts.Proposal():
+            return [prompt.save]
     return []

@@ -52,7 +52,8 @@ class TableCamera:
         """Takes note of a frame, and has the table read if that is due."""
         self.watcher.countdown = countdown
         self.was_away |= self.watcher.silence(frame.time) > AWAY
-        return read_table(frame) if self.watcher.tick(frame.time, self.moved(frame)) and frame.is_whole else None
+        is_due = self.watcher.tick(frame.time, self.moved(frame), self._motion.has_arm)
+        return read_table(frame) if is_due and frame.is_whole else None
 
     def read(self, frame: Frame, known: Known, read: Callable[[Photo, Known], Reading]) -> FrameReading | None:
         photo, reading = self.see(frame, known, read)

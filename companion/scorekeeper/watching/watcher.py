@@ -13,10 +13,10 @@ from companion.scorekeeper.countdown import COUNTDOWN
 from companion.vision.reading import Reading
 
 # All in seconds.
-SETTLE = 0.15  # of stillness before the first look
+SETTLE, LINGER = 0.15, 1.0  # of stillness before the first look: once the arm has gone, and if it stays
 RETRY = 0.3  # before a second look at what was unclear. It grows while that lasts
 PATROL = 3.0  # between looks when nothing calls for one
-BLIND = 2.5  # with no frame, after which movement tells nothing
+BLIND = 1.05  # with no frame, in which a hand could come and go
 RESTLESS = 6.0  # beyond the countdown, of movement that changes no tile. From then on it is taken for no hand
 PATIENCE = 20.0  # without a clear look, before the table is told why
 BUSY_PACE, IDLE_PACE = 0.2, 0.5  # between frames
@@ -60,16 +60,19 @@ class Watcher:
         self._plays: list[tuple[Placed, ...]] = []  # as each look in this countdown named the tiles
         self._odd: Pause | None = None  # a change that no hand made, and that only one look has shown
         self._unclear_since: float | None = None
-        self._is_resting = self._was_blind = False
+        self._is_resting = self._was_blind = self._has_arm = False
 
     @property
     def due(self) -> float:
         """When to read the table next. A device that is behind passes over the shorter pauses."""
-        slack = min(self.behind, self.countdown / 2)
+        slack = self._slack
         if self._was_blind:
             return -inf
         if self._is_moving:
-            return min(self._stirred + SETTLE + slack, max(self._looked, self._stirs[0]) + self.patrol)
+            return min(
+                self._stirred + (LINGER if self._has_arm else SETTLE) + slack,
+                max(self._looked, self._stirs[0]) + self.patrol,
+            )
         if self._unclear_since is not None:
             return self._looked + min(max(RETRY + slack, (self._looked - self._unclear_since) / 4), self.patrol)
         routine = self._looked + (self.patrol / 3 + slack if self._is_restless else self.patrol)
@@ -102,6 +105,10 @@ class Watcher:
         return self.due <= self._now + self.pace + BUSY_PACE / 2
 
     @property
+    def _slack(self) -> float:
+        return min(self.behind, self.countdown / 2)
+
+    @property
     def _unclear_for(self) -> float:
         return 0 if self._unclear_since is None else self._now - self._unclear_since
 
@@ -122,14 +129,14 @@ class Watcher:
         self._since = self._seen_since = self._now
         self._is_resting, self._was_blind = False, bool(self.history)
 
-    def tick(self, now: float, moved: bool) -> bool:
+    def tick(self, now: float, moved: bool, has_arm: bool = False) -> bool:
         """Takes note of a frame. Returns whether to read the table now, and pass the reading to `saw`."""
-        self._was_blind |= self.silence(now) > BLIND
+        self._was_blind |= self.silence(now) > BLIND + self._slack
         if now - self._stirred >= self.countdown:
             self._calm = now
         self._now = now
         if moved:
-            self._stirred = now
+            self._stirred, self._has_arm = now, has_arm
             self._stirs += [now] * (len(self._stirs) < 2)
         # Frames do not come exactly when they were asked for.
         return now >= self.due - BUSY_PACE / 4

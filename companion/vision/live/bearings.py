@@ -6,6 +6,7 @@ import numpy as np
 
 from companion.arrays import Array
 from companion.game.tiles import Cell
+from companion.vision.geometry.grid import REACH, within
 from companion.vision.geometry.lattice import as_points
 from companion.vision.reading import Reading
 
@@ -18,8 +19,10 @@ def bearing(reading: Reading, cell: Cell, arms: Sequence[Array]) -> complex:
 
     It is across and down the board, with a length of 1, or else 0 if the picture does not tell.
     """
-    middles = np.mean([each.corners for each in reading.outlines], 1)
-    cells = as_points([each.cell for each in reading.outlines])
+    # By the cells round it, since a tilted view turns each part of the board its own way.
+    around = within([cell], REACH)
+    near = [each for each in reading.outlines if each.cell in around]
+    middles, cells = np.mean([each.corners for each in near], 1), as_points([each.cell for each in near])
     to_board = np.linalg.lstsq(middles - middles.mean(0), cells - cells.mean(0), rcond=None)[0]
     ways = [(arm - np.mean(reading.corners(cell), 0)) @ to_board @ (1, 1j) for arm in arms]
     long = [points for points in ways if abs(points.mean()) > SHORTEST_ARM]

@@ -88,9 +88,7 @@ class Motion:
     @property
     def has_arm(self) -> bool:
         """Whether something new reaches from the edge of the picture to the board, moving or not."""
-        if not (self._latest and self._empty):
-            return False
-        return bool(np.isin(self._reaching(self._latest.changed_since(self._empty)), (0, PATCHES - 1)).any())
+        return bool(self._arms) and bool(np.isin(self._arms[-1], (0, PATCHES - 1)).any())
 
     def attend_to(self, cells: Array) -> list[Array]:
         """From now on only those (cells, 4, 2) count, so that an elbow or a rack beside the board delays nothing.
