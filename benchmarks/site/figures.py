@@ -118,6 +118,7 @@ def early_peak(visitor: Visitor, material: Material, last: Path | None = None) -
 
 def transfer(visitor: Visitor, material: Material, verb: str) -> None:
     visitor.open("data")
+    visitor.page.wait_for_timeout(5000)  # what starting left would hide some of the cost
     page, before = visitor.page, (tab := Tab(visitor)).megabytes
     page.set_default_timeout(TRANSFER_PATIENCE)
     with tab.watched():

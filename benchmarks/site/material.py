@@ -81,7 +81,9 @@ class Material:
             [match] = (contents := json.loads(one.read("backup.json")))["matches"]
             copies = [f"{number:012x}" for number in range(GAMES)]
             many.writestr("backup.json", json.dumps(contents | {"matches": copies}))
-            for name in set(one.namelist()) - {"backup.json"}:
-                data = one.read(name)
-                for copy in copies if match in name else [match]:
-                    many.writestr(name.replace(match, copy), data.replace(match.encode(), copy.encode()))
+            members = {name: one.read(name) for name in one.namelist() if name != "backup.json"}
+            # A game at a time, as the product writes one.
+            for copy in copies:
+                for name, data in members.items():
+                    if match in name or copy == copies[0]:
+                        many.writestr(name.replace(match, copy), data.replace(match.encode(), copy.encode()))
