@@ -19,10 +19,10 @@ from companion.text import clean_name
 from companion.translations import LANGUAGES, compiled
 from companion.vision.deck import open_deck
 from site_builder.cache import files_in, made_once, write_files
-from site_builder.libraries import PYODIDE, PYTHON, python_packages
+from site_builder.libraries import PYODIDE, python_packages
 
 HERE = Path(__file__).parent
-APP, SITE_PACKAGES = "/app", f"/lib/python{PYTHON}/site-packages"
+APP, PACKAGES = "/app", "/packages"  # Pyodide takes no snapshot if it finds any in its own site-packages
 UNUSED_LIBRARY = re.compile(
     r"(xmlrpc|multiprocessing|unittest|_pyrepl|wsgiref|dbm|pdb|doctest|pickletools|mailbox|imaplib|smtplib|ftplib)\b"
     r"|encodings/(cp(?!437|125|850)|mac_(?!roman)|iso8859|iso2022|koi8|kz|ptcp|tis)"
@@ -53,7 +53,7 @@ def standard_library() -> Path:
 def packages() -> Path:
     def make(folder: Path) -> None:
         files = {name: data for name, data in files_in(python_packages()).items() if not UNUSED_PACKAGES.match(name)}
-        (folder / "file").write_bytes(_bundle(SITE_PACKAGES, _compiled(files, "library")))
+        (folder / "file").write_bytes(_bundle(PACKAGES, _compiled(files, "library")))
 
     return made_once("packages", [*_recipe(UNUSED_PACKAGES), python_packages().name.encode()], make) / "file"
 

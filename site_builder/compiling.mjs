@@ -13,7 +13,7 @@ const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
 const { unpack } = await import(`data:text/javascript,${encodeURIComponent(source("../companion/hosts/browser/static/bundles.js"))}`);
 
 // Without the columns that tracebacks underline, the bytecode is a sixth smaller.
-const pyodide = await loadPyodide({ env: { PYTHONPATH: "/app", PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
+const pyodide = await loadPyodide({ env: { PYTHONPATH: "/app:/packages", PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/app", folder);
 for (const bundle of bundles) unpack(pyodide.FS, new Uint8Array(readFileSync(bundle)));
 pyodide.registerJsModule("kernels", { imaging: {}, networks: {}, pictures: {} });

@@ -15,7 +15,7 @@ from companion.printing.printed import Paper
 from companion.problems import Problem
 from companion.translations import LANGUAGES
 from site_builder import bundles
-from site_builder.cache import files_in, write_files
+from site_builder.cache import digest, files_in, write_files
 from site_builder.first_screen import HOST, first_screen
 from site_builder.libraries import RUNTIME
 from site_builder.licences import licences
@@ -36,6 +36,8 @@ def build(out: Path, deck: Path | None = None) -> int:
     kept |= _runtime()
     kept |= {f"static/{name}": data for name, data in files_in(WEB / "static").items()}
     kept |= {f"host/{name}": data for name, data in files_in(HOST).items() if name not in INSIDE_OTHERS}
+    running = (data for name, data in kept.items() if name.startswith(("runtime/", "host/")))
+    kept["runtime/fingerprint"] = digest("".join(map(digest, running)).encode()).encode()
     # The laptop's own pages make what a browser cannot.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         app = create_app(Host(), Path(folder))

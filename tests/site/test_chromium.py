@@ -188,6 +188,29 @@ def test_a_games_photos_are_packed_together_and_each_stays_whole(visitor):
     assert after.items() < before.items()
 
 
+SNAPSHOT = """async (damage) => {
+  const root = new URL((await navigator.serviceWorker.ready).scope), url = `${root}kept/snapshot`;
+  const cache = await caches.open(`facegram ${root.pathname}`);
+  let kept;
+  while (!(kept = await cache.match(url))) await new Promise((resume) => setTimeout(resume, 100));
+  if (damage) await cache.put(url, new Response((await kept.blob()).slice(0, 2 ** 20), kept));
+}"""
+
+
+def test_a_later_start_is_from_a_snapshot_and_a_damaged_one_is_made_again(visitor):
+    visitor.open()
+    visitor.page.evaluate(SNAPSHOT, False)
+    visitor.open()
+    url = "api/matches/" + visitor.call("api/matches", {"players": ["Ana", "Luis"], "deck": "learn"})["id"]
+    assert visitor.call(f"{url}/photo", DECK_FILE.with_name("turn-1.jpg").read_bytes())["totals"]["Ana"] == 3
+    visitor.page.evaluate(SNAPSHOT, True)
+    visitor.page.reload()
+    visitor.page.get_by_role("button", name="Start it again").click()
+    visitor.page.locator("html[data-warm]").wait_for(state="attached")
+    visitor.page.evaluate(SNAPSHOT, False)
+    assert visitor.call(url)["totals"]["Ana"] == 3
+
+
 def test_an_update_waits_for_the_home_screen_and_keeps_the_games(visitor, host, tmp_path):
     visitor.open()
     match = visitor.call("api/matches", {"players": ["Ana", "Luis"]})["id"]

@@ -14,18 +14,17 @@ from werkzeug.wsgi import FileWrapper
 
 from companion.backends.browser.pictures import NotDecodedYet
 from companion.hosts.browser.app import create_browser_app, database_of
-from companion.hosts.browser.starting import build_next_adapter
 from companion.hosts.browser.warming import warm_networks
 from companion.problems import N_, CannotStore
 
-PART, READ_AHEAD = 4 * 2**20, 2**18  # bytes
+PART = 4 * 2**20  # bytes
 Write = Callable[[bytes], object]
 
 
 class JsBody(Protocol):
     size: int
 
-    def part(self, start: int, end: int) -> Any: ...
+    def copy(self, start: int, target: memoryview) -> None: ...
 
 
 class Body(io.RawIOBase):
@@ -47,7 +46,7 @@ class Body(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count = max(min(len(buffer), self._sent.size - self._at), 0)
         if count:
-            self._sent.part(self._at, self._at + count).assign_to(memoryview(buffer)[:count])
+            self._sent.copy(self._at, memoryview(buffer)[:count])
         self._at += count
         return count
 
@@ -66,7 +65,7 @@ class Server:
 
     def answer(self, method: str, url: str, headers: str, body: JsBody, write: Write) -> str | None:
         """None if it must be asked again, once the browser has decoded a picture."""
-        environ = self._environ(method, url, headers, io.BufferedReader(Body(body), READ_AHEAD))
+        environ = self._environ(method, url, headers, io.BufferedReader(Body(body)))
         try:
             return _sent(Response.from_app(self._app, environ), write)
         except NotDecodedYet:
@@ -83,10 +82,6 @@ class Server:
     def warm_up(self) -> bool:
         """Does a little of what would make the first photo slow. Returns whether there is more to do."""
         return next(self._warming, False)
-
-    def catch_up(self) -> bool:
-        """Likewise, for what the start put off."""
-        return build_next_adapter()
 
     def _environ(self, method: str, url: str, headers: str, body: IO[bytes]) -> dict[str, Any]:
         address = urlsplit(url)

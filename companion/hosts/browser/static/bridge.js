@@ -58,7 +58,7 @@ export function startBridge(report, isTrial = false) {
     worker.terminate();
     window.fetch = fromNetwork;
   };
-  return { warmUp: () => ask("warmUp"), catchUp: () => ask("catchUp"), stop };
+  return { warmUp: () => ask("warmUp"), tidy: () => ask("tidy"), stop };
 }
 
 // A file is not copied: a backup may be larger than memory, and Python reads it a part at a time.

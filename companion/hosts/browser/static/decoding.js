@@ -1,24 +1,23 @@
 // From a picture file to its pixels, with as little memory as this browser allows.
 import { orientation } from "../static/vendor/exifr/lite.esm.js";
+import { free } from "./arrays.js";
 
-const LARGEST_FRAME = 4_000_000; // pixels
+const LARGEST_WHOLE = 4_000_000; // pixels
 const MOST_PIXELS = 220_000_000; // as backends/browser/pictures.py says
 const STRIP = 256; // rows read at a time, so that no second copy of a whole photo is made
 const HEIC = /^....ftyp(hei|hev|mif)/s;
 const ONLY_ELSEWHERE = /^(II\*\0|MM\0\*|....ftypavi)/s; // TIFF and AVIF, which some browsers lack
 // By EXIF's orientation: where a step to the right and a step down lead.
 const TURNS = [[1, 0, 0, 1], [-1, 0, 0, 1], [-1, 0, 0, -1], [1, 0, 0, -1], [0, 1, 1, 0], [0, 1, -1, 0], [0, -1, -1, 0], [0, -1, 1, 0]];
-// One canvas and one array serve every photo, since the browser frees a used one late. A request has only one photo.
-let easel;
-let pixels;
+let pixels; // of the latest large JPEG. A request has only one photo
 
-export const isSmall = ({ width, height }) => width * height <= LARGEST_FRAME;
+export const isSmall = ({ width, height }) => width * height <= LARGEST_WHOLE;
 
 // By halves, as a laptop's JPEG decoder does, so that both read the same pixels.
 export const shrinkFor = ({ width, height }, enough) => 2 ** Math.floor(Math.log2(Math.max(1, Math.max(width, height) / enough)));
 
-// Gives { width, height, drawInto(pixels), close() }, or else { fault }. A frame can be drawn at any size, and any other
-// picture only at its `shrink`. `bytes` are those of the blob, and are used up.
+// Gives { width, height, drawInto(pixels), close() }, or else { fault }. One that `isWhole` can be drawn at any size,
+// and any other only at its `shrink`. `bytes` are those of the blob, and are used up.
 export async function decoded(blob, bytes, enough) {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   const header = jpegHeader(bytes);
@@ -35,9 +34,9 @@ export async function decoded(blob, bytes, enough) {
   }
   if (!bitmap) return { fault: ONLY_ELSEWHERE.test(start) ? "format" : "damaged" };
   const { width, height } = bitmap;
-  if (isSmall(bitmap)) return { ...whole(bitmap), isFrame: true, close: () => bitmap.close() };
+  if (isSmall(bitmap)) return { ...whole(bitmap), isWhole: true, close: () => bitmap.close() };
   try {
-    return width * height > MOST_PIXELS ? { fault: "large" } : await shrunk(bitmap, enough);
+    return width * height > MOST_PIXELS ? { fault: "large" } : shrunk(bitmap, enough);
   } finally {
     bitmap.close();
   }
@@ -69,16 +68,13 @@ async function atReducedScale(bytes, { width, height, exif }, enough) {
   return found && { ...size, shrink, drawInto: ({ data }) => withoutAlpha(found, data, turn) };
 }
 
-async function shrunk(bitmap, enough) {
+// It is read at once, so that the whole of it need not be kept.
+function shrunk(bitmap, enough) {
   const shrink = shrinkFor(bitmap, enough);
-  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.ceil(side / shrink));
-  if (easel?.canvas.width !== width || easel.canvas.height !== height) easel = newContext(width, height);
-  smoothing(easel, shrink).fillRect(0, 0, width, height);
-  easel.drawImage(bitmap, 0, 0, width, height);
-  // Chromium keeps what getImageData gives until it next collects.
-  const frame = self.ImageDecoder && new VideoFrame(easel.canvas, { timestamp: 0 });
-  const found = (frame && (await copied(frame, width, height))) || easel.getImageData(0, 0, width, height);
-  return { width: bitmap.width, height: bitmap.height, shrink, drawInto: ({ data }) => withoutAlpha(found, data) };
+  const shape = [bitmap.height, bitmap.width].map((side) => Math.ceil(side / shrink));
+  const small = { data: new Uint8Array(3 * shape[0] * shape[1]), shape };
+  whole(bitmap).drawInto(small);
+  return { width: bitmap.width, height: bitmap.height, shrink, drawInto: ({ data }) => data.set(small.data), close: () => free(small.data) };
 }
 
 // Uses up a frame, and gives its pixels in an array of our own. Null unless it has that size and can give them as sRGB.
@@ -96,7 +92,7 @@ async function copied(frame, width, height) {
   }
 }
 
-// A small bitmap or ImageData, as a picture that can be drawn at any size without waiting.
+// A bitmap or ImageData, as a picture that can be drawn at any size without waiting.
 export function whole(image) {
   let source = image;
   if (image instanceof ImageData) {
@@ -108,7 +104,9 @@ export function whole(image) {
     for (let top = 0; top < height; top += STRIP) {
       context.fillRect(0, 0, width, STRIP);
       context.drawImage(source, 0, -top, width, height);
-      withoutAlpha(context.getImageData(0, 0, width, Math.min(STRIP, height - top)), data.subarray(3 * top * width));
+      const strip = context.getImageData(0, 0, width, Math.min(STRIP, height - top));
+      withoutAlpha(strip, data.subarray(3 * top * width));
+      free(strip.data);
     }
     context.canvas.width = 0;
   };

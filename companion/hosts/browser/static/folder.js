@@ -1,4 +1,5 @@
 // Keeps a folder of Python's file system, which is only memory, the same as what is stored.
+import { free } from "./arrays.js";
 import { Pack, packedOperations } from "./packs.js";
 
 const BLOCK = 32 * 1024;
@@ -25,12 +26,13 @@ export class Folder {
     };
     FS.write = (stream, buffer, offset, length, position, canOwn) => {
       const { node } = stream;
-      if (IN_BLOCKS.includes(node.name)) {
-        const start = position ?? stream.position;
-        node.written ??= new Set();
-        for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
-      }
-      return write.call(FS, stream, buffer, offset, length, position, canOwn);
+      const [start, { contents }] = [position ?? stream.position, node];
+      const count = write.call(FS, stream, buffer, offset, length, position, canOwn);
+      if (!IN_BLOCKS.includes(node.name)) return count;
+      node.written ??= new Set();
+      for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
+      if (contents.length && contents !== node.contents) free(contents); // it has outgrown them
+      return count;
     };
   }
 
@@ -58,7 +60,10 @@ export class Folder {
       folder.mtime = SAVED;
     }
     const top = this.folders().get("").contents;
-    for (const [[name, number], bytes] of blocks) top[name].contents.set(bytes, number * BLOCK);
+    for (const [[name, number], bytes] of blocks) {
+      top[name].contents.set(bytes, number * BLOCK);
+      free(bytes);
+    }
   }
 
   async save(isDeleting) {
@@ -74,6 +79,7 @@ export class Folder {
       .map((path) => [path, this.packed(folders.get(path))]);
     for (const [path, packs] of changed) for (const [key, record] of this.changes(path, packs)) files.set(key, record);
     if (files.size) await this.storage.save({ files, blocks }, isDeleting);
+    for (const [, bytes] of blocks) if (bytes) free(bytes);
     for (const name of written) {
       if (top[name]) this.sizes.set(name, Object.assign(top[name], { mtime: SAVED, written: null }).usedBytes);
       else this.sizes.delete(name);

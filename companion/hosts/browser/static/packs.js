@@ -1,5 +1,7 @@
 // Years of photos would not fit in memory, so a file's bytes stay with the browser until Python reads them.
 // A browser spends kilobytes on each blob that it lends, so the photos of one game share one.
+import { copyFrom, free } from "./arrays.js";
+
 const EIO = 29;
 const WRITING = 3; // of the flags with which a file is opened
 
@@ -11,15 +13,15 @@ export class Pack {
   }
 
   static of(nodes, asBlob) {
-    const parts = nodes.map((node) => bytesOf(node));
-    if (asBlob) return new Pack(nodes, new Blob(parts));
-    const bytes = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+    const bytes = new Uint8Array(nodes.reduce((sum, node) => sum + node.usedBytes, 0));
     let at = 0;
-    for (const part of parts) {
-      bytes.set(part, at);
-      at += part.length;
+    for (const node of nodes) {
+      copy(node, 0, bytes.subarray(at, at + node.usedBytes));
+      at += node.usedBytes;
     }
-    return new Pack(nodes, bytes);
+    const pack = new Pack(nodes, asBlob ? new Blob([bytes]) : bytes);
+    if (asBlob) free(bytes);
+    return pack;
   }
 
   // As it is stored, under the path of its first file.
@@ -32,6 +34,7 @@ export class Pack {
   replaceContents(operations) {
     let packedAt = 0;
     for (const node of this.nodes) {
+      if (node.contents.length) free(node.contents);
       Object.assign(node, { pack: this, packedAt, contents: operations.empty, stream_ops: operations });
       packedAt += node.usedBytes;
     }
@@ -43,34 +46,31 @@ export class Pack {
   }
 }
 
-function bytesOf({ pack, packedAt, contents, usedBytes }, start = 0, end = usedBytes) {
-  if (!pack) return contents.subarray(start, end);
-  const part = pack.content.slice(packedAt + start, packedAt + end);
-  return part instanceof Blob ? new Uint8Array(new FileReaderSync().readAsArrayBuffer(part)) : part;
-}
+// Fills `target` from that place in a file.
+const copy = ({ pack, packedAt, contents }, position, target) => copyFrom(pack?.content ?? contents, (pack ? packedAt : 0) + position, target);
 
 // What Python's file system does with a packed file. One that is opened for writing becomes a plain file again.
 export function packedOperations(FS) {
   const plain = FS.filesystems.MEMFS.stream_ops;
-  const readable = (...given) => {
+  const read = ({ node }, buffer, offset, length, position) => {
+    const count = Math.max(Math.min(length, node.usedBytes - position), 0);
     try {
-      return bytesOf(...given);
+      if (count) copy(node, position, buffer.subarray(offset, offset + count));
     } catch {
       throw new FS.ErrnoError(EIO);
     }
+    return count;
   };
   return {
     empty: new Uint8Array(),
     llseek: plain.llseek,
-    read({ node }, buffer, offset, length, position) {
-      const count = Math.max(Math.min(length, node.usedBytes - position), 0);
-      if (count) buffer.set(readable(node, position, position + count), offset);
-      return count;
-    },
+    read,
     open(stream) {
       const { node, flags } = stream;
       if (!(flags & WRITING)) return;
-      Object.assign(node, { contents: readable(node), pack: null, stream_ops: plain });
+      const contents = new Uint8Array(node.usedBytes);
+      read(stream, contents, 0, contents.length, 0);
+      Object.assign(node, { contents, pack: null, stream_ops: plain });
       stream.stream_ops = plain;
       node.parent.mtime = Date.now();
     },

@@ -5,12 +5,11 @@ import loadPng, { decode as decodePng } from "../runtime/squoosh_png.js";
 import { takingArrays } from "./arrays.js";
 import { decoded, isSmall, jpegHeader, shrinkFor, whole } from "./decoding.js";
 
-const FRAMES_KEPT = 4; // hands-free goes back to the last few frames
 const ENOUGH = 1600; // pixels, as vision/photo.py first asks
 const SMALLEST_PICTURE = 64; // bytes
 const LARGEST_PICTURE = 350 * 2 ** 20;
+const ahead = [];
 let jpeg;
-let ahead = [];
 let wanted;
 
 export async function startPictures() {
@@ -36,16 +35,14 @@ export async function decodeWanted() {
   wanted = null;
 }
 
-export function keepOnlyFrames() {
-  const kept = ahead.filter(({ isFrame }) => isFrame).slice(1 - FRAMES_KEPT);
-  for (const each of ahead) if (!kept.includes(each)) each.close?.();
-  ahead = kept;
+export function forgetPictures() {
+  for (const each of ahead.splice(0)) each.close?.();
 }
 
 // Gives { width, height, shrink, drawInto(pixels) }, or else { fault }.
 export const open = takingArrays(({ data }, enough) => {
   const key = keyOf(data);
-  const serves = (each) => each.key === key && (each.fault || each.isFrame || each.shrink === shrinkFor(each, enough));
+  const serves = (each) => each.key === key && (each.fault || each.isWhole || each.shrink === shrinkFor(each, enough));
   const picture = ahead.findLast(serves) ?? stored(data);
   if (!picture) wanted = { bytes: data.slice(), enough };
   if (!picture || picture.fault) return { fault: picture?.fault ?? "later" };

@@ -21,7 +21,7 @@ export async function start(launcher, registration) {
   while (await bridge.warmUp());
   launcher.started();
   document.documentElement.dataset.warm = "";
-  while (await bridge.catchUp());
+  while (await bridge.tidy());
 }
 
 // The newest tab wins: on a phone, the one that has the lock is usually forgotten in the background.

@@ -1,8 +1,9 @@
 // Answers requests with the Flask app, one at a time. No answer leaves before what it changed is stored.
-import { takingArrays } from "./arrays.js";
+import { copyFrom, free, takingArrays } from "./arrays.js";
 import { Folder } from "./folder.js";
-import { decodeAhead, decodeWanted, keepOnlyFrames } from "./pictures.js";
+import { decodeAhead, decodeWanted, forgetPictures } from "./pictures.js";
 import { startPython } from "./python.js";
+import { dropSnapshot } from "./snapshots.js";
 import { Storage, TakenOver } from "./storage.js";
 
 const ROOT = new URL("..", import.meta.url);
@@ -10,7 +11,7 @@ const DATA = "/data";
 const DELETING = /\/(delete|remove|bin\/empty)(\?|$)/;
 const LARGEST_PLAIN = 2 ** 18; // bytes of a reply. Making a blob is slow, but the browser can keep a large one on its disk
 // Each does a little, and returns whether there is more to do.
-const CHORES = { warmUp: () => server.warm_up(), catchUp: () => server.catch_up() || folder?.tidy() };
+const CHORES = { warmUp: () => server.warm_up(), tidy: () => folder?.tidy() };
 const { isTrial, touchPoints } = JSON.parse(self.name);
 let folder; // none in a trial, which must leave the history alone
 let server;
@@ -34,11 +35,8 @@ self.onmessage = ({ data: { id, request, isRepeat } }) => {
 };
 
 async function answer({ method, url, headers, body }, isRepeat) {
-  const bytes = body instanceof Blob ? await decodeAhead(body) : body;
-  const sent = {
-    size: bytes?.length ?? body?.size ?? 0,
-    part: (from, to) => bytes?.subarray(from, to) ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(body.slice(from, to))),
-  };
+  const read = body instanceof Blob && (await decodeAhead(body));
+  const sent = { size: body?.size ?? body?.length ?? 0, copy: takingArrays((start, { data }) => copyFrom(read || body, start, data)) };
   const ask = (verb) => {
     const parts = [];
     const write = takingArrays(({ data }) => parts.push(parts.length || data.length > LARGEST_PLAIN ? new Blob([data]) : data.slice()));
@@ -50,11 +48,10 @@ async function answer({ method, url, headers, body }, isRepeat) {
     await decodeWanted();
     reply = ask(server.answer);
   }
-  keepOnlyFrames();
-  // Frees it now. This works only for an array that no browser API has seen: for others, it just delays collection.
-  bytes?.buffer.transfer?.(0);
+  forgetPictures();
+  if (read) free(read);
   try {
-    await folder?.save(DELETING.test(url));
+    await save(DELETING.test(url));
   } catch (error) {
     if (error instanceof TakenOver) throw error;
     // Looking at a page promises nothing, so what that wrote can wait for the next save.
@@ -70,9 +67,20 @@ async function answer({ method, url, headers, body }, isRepeat) {
   return reply;
 }
 
-function stop(error) {
+// The history comes before a quick start.
+async function save(isDeleting) {
+  try {
+    await folder?.save(isDeleting);
+  } catch (error) {
+    if (error.name !== "QuotaExceededError" || !(await dropSnapshot())) throw error;
+    await folder.save(isDeleting);
+  }
+}
+
+async function stop(error) {
   if (error instanceof StorageLost) return postMessage({ isLost: true });
   console.error(error);
   const stopped = error instanceof TakenOver ? "elsewhere" : error.type === "WrongAnswer" ? "wrong" : "failed";
+  if (stopped !== "elsewhere") await dropSnapshot(); // in case that is what is wrong
   postMessage({ stopped, detail: String(error).trim().split("\n").at(-1) });
 }
