@@ -204,9 +204,7 @@ def test_a_later_start_is_from_a_snapshot_and_a_damaged_one_is_made_again(visito
     url = "api/matches/" + visitor.call("api/matches", {"players": ["Ana", "Luis"], "deck": "learn"})["id"]
     assert visitor.call(f"{url}/photo", DECK_FILE.with_name("turn-1.jpg").read_bytes())["totals"]["Ana"] == 3
     visitor.page.evaluate(SNAPSHOT, True)
-    visitor.page.reload()
-    visitor.page.get_by_role("button", name="Start it again").click()
-    visitor.page.locator("html[data-warm]").wait_for(state="attached")
+    visitor.open()
     visitor.page.evaluate(SNAPSHOT, False)
     assert visitor.call(url)["totals"]["Ana"] == 3
 

@@ -6,23 +6,23 @@ import { unpack } from "./bundles.js";
 import * as imaging from "./imaging.js";
 import * as networks from "./networks.js";
 import * as pictures from "./pictures.js";
-import { keepSnapshot, keptSnapshot } from "./snapshots.js";
+import { keepSnapshot } from "./snapshots.js";
 
 const BUNDLES = ["packages", "companion", "assets"];
 const ENVIRONMENT = { PYTHONPATH: "/app:/packages", PYDANTIC_DISABLE_PLUGINS: "1" };
 const KERNELS = { imaging: { ...imaging }, networks: { ...networks }, pictures: { open: pictures.open, asJpeg: pictures.asJpeg } };
 const LENT = [KERNELS, ...Object.values(KERNELS)]; // all of ours that Python holds while it is only importing
 
-export async function startPython(touchPoints) {
+// `kept` is the reply that holds a snapshot, if there is one.
+export async function startPython(touchPoints, kept) {
   // Pyodide keeps wasm-GC off on iOS, where it crashes. It knows an iPad by this, which a worker is not told.
   navigator.maxTouchPoints ??= touchPoints;
-  const [pyodide] = await Promise.all([imported(), networks.startNetworks(), pictures.startPictures()]);
+  const [pyodide] = await Promise.all([imported(kept?.arrayBuffer()), networks.startNetworks(), pictures.startPictures()]);
   return pyodide;
 }
 
-async function imported() {
+async function imported(snapshot) {
   const bundles = BUNDLES.map((name) => fetch(new URL(`../runtime/${name}.bundle`, import.meta.url)).then((reply) => reply.arrayBuffer()));
-  const snapshot = (await keptSnapshot())?.arrayBuffer();
   let paths;
   const pyodide = await loadPyodide({
     env: ENVIRONMENT,

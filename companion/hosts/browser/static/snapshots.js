@@ -18,7 +18,7 @@ export async function keptSnapshot() {
 export async function keepSnapshot(make) {
   try {
     const bytes = make();
-    const reply = new Response(bytes);
+    const reply = new Response(new Blob([bytes])); // WebKit's Response would not copy them
     free(bytes);
     reply.headers.set("Made-From", await madeFrom());
     await inCache((cache) => cache.put(KEPT_AT, reply));

@@ -3,7 +3,7 @@ import { copyFrom, free, takingArrays } from "./arrays.js";
 import { Folder } from "./folder.js";
 import { decodeAhead, decodeWanted, forgetPictures } from "./pictures.js";
 import { startPython } from "./python.js";
-import { dropSnapshot } from "./snapshots.js";
+import { dropSnapshot, keptSnapshot } from "./snapshots.js";
 import { Storage, TakenOver } from "./storage.js";
 
 const ROOT = new URL("..", import.meta.url);
@@ -15,14 +15,22 @@ const CHORES = { warmUp: () => server.warm_up(), tidy: () => folder?.tidy() };
 const { isTrial, touchPoints } = JSON.parse(self.name);
 let folder; // none in a trial, which must leave the history alone
 let server;
-let queue = start();
+let queue = keptSnapshot().then(startOrAskForAnother);
 queue.catch(stop);
 
-class StorageLost extends Error {}
+class WorkerLost extends Error {} // the page starts another, and asks it again
 
-async function start() {
+async function startOrAskForAnother(snapshot) {
+  try {
+    await start(snapshot);
+  } catch (error) {
+    throw snapshot && (await dropSnapshot()) ? new WorkerLost(error) : error;
+  }
+}
+
+async function start(snapshot) {
   const storage = isTrial ? null : new Storage(`facegram ${ROOT.pathname}`);
-  const [pyodide, stored] = await Promise.all([startPython(touchPoints), storage?.takeOver().then(() => storage.read())]);
+  const [pyodide, stored] = await Promise.all([startPython(touchPoints, snapshot), storage?.takeOver().then(() => storage.read())]);
   folder = storage && new Folder(pyodide.FS, DATA, storage);
   folder?.load(stored);
   postMessage({ progress: 0.4 });
@@ -57,7 +65,7 @@ async function answer({ method, url, headers, body }, isRepeat) {
     // Looking at a page promises nothing, so what that wrote can wait for the next save.
     if (method === "GET") return reply;
     // In WebKit, a worker that has lost its connection never gets another.
-    if (error.name !== "QuotaExceededError" && !isRepeat) throw new StorageLost(error);
+    if (error.name !== "QuotaExceededError" && !isRepeat) throw new WorkerLost(error);
     console.warn(error);
     server.close();
     folder.load(await folder.storage.read());
@@ -78,7 +86,7 @@ async function save(isDeleting) {
 }
 
 async function stop(error) {
-  if (error instanceof StorageLost) return postMessage({ isLost: true });
+  if (error instanceof WorkerLost) return postMessage({ isLost: true });
   console.error(error);
   const stopped = error instanceof TakenOver ? "elsewhere" : error.type === "WrongAnswer" ? "wrong" : "failed";
   if (stopped !== "elsewhere") await dropSnapshot(); // in case that is what is wrong
