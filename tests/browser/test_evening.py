@@ -70,6 +70,10 @@ def test_a_box_that_does_not_read_is_rescued(site, phone, match, taps):
     phone.key(5)
     phone.totals(3, 5)
     expect(phone.page.locator(".dock .primary:visible")).to_have_text("Points")
+    phone.tap("More")
+    phone.page.get_by_role("radio", name="Take photos").check()
+    phone.tap("Back")
+    expect(phone.page.locator(".dock .primary:visible")).to_have_text("Photo")
 
 
 def test_three_needless_questions_bring_the_rescue(site):

@@ -14,7 +14,7 @@ from tests.support import kitchen
 from tests.support.kitchen import shot, smudged
 from tests.support.watched_tour import watched_screens
 
-MATCH_PAGES = "more way fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
+MATCH_PAGES = "more fix seats count screens settings invite scoreboard turns turns/4.0 cell/0/3"
 MATCH_PAGES += " tileset turns/3.0/after turns/3.0/missing turns/3.0/share"
 MATCH_PAGES += " tiles/challenge tiles/show?purpose=hint&player=Ana allowed"
 MATCH_PAGES += " allowed?pick=4.0 allowed?entry=3.0&tiles=0.3.0.0"

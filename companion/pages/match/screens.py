@@ -142,7 +142,7 @@ def share_again(match: str, entry: str) -> str:
     return render_template("match/share_again.html", t=t, entry=found, prompt=share_out(stretch, *t.said))
 
 
-@routes.get("/<any(more, way, fix, seats, count, screens, settings, tileset):page>")
+@routes.get("/<any(more, fix, seats, count, screens, settings, tileset):page>")
 @opens_with("table")
 def form(match: str, page: str) -> str:
     # Who else plays in this house, and with which decks, is the owner's business.
