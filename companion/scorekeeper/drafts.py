@@ -58,7 +58,7 @@ def _sure_way(sheet: Sheet) -> Way | None:
 
 def _is_as_watched(sheet: Sheet, way: Way) -> bool:
     """Whether each turn ends where the table paused, and came from its player's side."""
-    ends = accumulate((step.cells for step in way.plays[:-1]), frozenset.union)
+    ends = accumulate((step.cells for step in way.plays[:-1]), lambda laid, more: laid | more)
     is_paused = set(ends) <= set(map(frozenset, sheet.draft.pauses))
     return is_paused and sides.agree(sheet.draft.hands, sheet.match, (step.cells for step in way.plays))
 

@@ -78,15 +78,18 @@ class Scorekeeper:
     def read_table(self, frame: Frame) -> Seen | None:
         """For a host that loads the sheet only once the camera says that it is due."""
         sheet, camera = self.sheet, self.camera
-        if not (seen := camera.read(frame, self.known, self._read)):
+        sheet.time = frame.time
+        is_late = latecomers.is_late(sheet, frame.time + camera.watcher.behind)
+        if (is_late and latecomers.is_overtaken(sheet)) or not (seen := camera.read(frame, self.known, self._read)):
             return None
-        reading, look, was_away, sheet.time = seen.reading, seen.look, camera.was_away, frame.time
+        reading, look, was_away = seen.reading, seen.look, camera.was_away
         camera.was_away &= bool(reading.gone) and not look.final
         if look.is_old or not readings.is_news(sheet, reading, look.final):
             return None
         sheet.pending.news, before = News(), self._table
         draft = replace(
             self._draft(seen.photo, reading),
+            taken=frame.time if is_late else readings.as_newest(sheet, frame.time),
             watched=True,
             provisional=not look.final,
             gap="away" if was_away else None,

@@ -42,6 +42,14 @@ def is_late(sheet: Sheet, now: float | None) -> bool:
     return not sheet.match.is_lost and any(sheet.time < time <= now for time in times if time and sheet.time and now)
 
 
+def is_overtaken(sheet: Sheet) -> bool:
+    """Whether a late frame's play may be entered already. A pass or a swap only comes after it."""
+    time = sheet.time or 0
+    later = (sheet.entry(entry).move for entry, made in sheet.times.items() if made > time)
+    has_photo = any((draft.taken or 0) > time for draft in sheet.waiting)
+    return has_photo or not all(isinstance(move, moves.Pass | moves.Swap) for move in later)
+
+
 def board_then(sheet: Sheet) -> Match:
     """As the last photo before this one left it."""
     turn = sheet.turn_after(sheet.time)

@@ -15,8 +15,13 @@ from companion.vision.reading import ABOUT_FACES, Reading
 RETAKE = 20  # seconds within which a photo that follows an unread one is of the same turn
 
 
+def as_newest(sheet: Sheet, taken: float | None) -> float | None:
+    """The time for what did not come late, even if a clock has been put back."""
+    return taken and max([taken, *list(sheet.times.values())[-1:]])
+
+
 def take_photo(sheet: Sheet, seen: Draft) -> None:
-    _open(sheet, seen)
+    _open(sheet, replace(seen, taken=as_newest(sheet, seen.taken)))
     if not sheet.draft.later:
         hindsight.mend_last_turn(sheet)
     turns = undoing.taken_back(sheet)
@@ -39,8 +44,6 @@ def is_news(sheet: Sheet, reading: Reading, final: bool) -> bool:
     draft = next(reversed(sheet.waiting), None)
     if sheet.is_over or sheet.pending.proposal or (draft and draft.by_hand) or (reading.gone and not final):
         return False
-    if sheet.turn_after(sheet.time) or (draft and not draft.watched and (draft.taken or 0) > (sheet.time or 0)):
-        return False  # the camera is behind, and a photo or a move has overtaken it
     if not draft:
         return bool(reading.play or reading.gone)
     if (draft.play.keys(), draft.reading.gone) != (by_cell(reading.play).keys(), reading.gone):
@@ -88,8 +91,6 @@ def finalise(sheet: Sheet) -> None:
 
 def _open(sheet: Sheet, seen: Draft) -> None:
     """Puts it behind the waiting photos whose tiles it goes on from, and in place of any others."""
-    # It is the newest, even if a clock has been put back.
-    seen = replace(seen, taken=seen.taken and max([seen.taken, *list(sheet.times.values())[-1:]]))
     reading, last, waiting = seen.reading, marks_of(sheet.played()).last, sheet.waiting
     held = [old for old in waiting if old.play and _holds(sheet, seen, old)]
     if waiting and not held and not waiting[0].provisional:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.slips.senses import PerfectCamera
 from companion.game.tiles import Tile
 from companion.scorekeeper import prompts
 from companion.scorekeeper.actions import Place, Share, Step
@@ -136,5 +137,16 @@ def test_a_play_that_was_undone_is_not_scored_again_while_nothing_moves(table):
 
 def test_frames_that_a_photo_has_overtaken_change_nothing(table):
     table.photograph("r0 r1\nb0", after=8)
-    table.now -= 8
+    table.now, table.camera.watcher.behind = table.now - 8, 8
     assert (table.watch("r0 r1"), table.prompt.screen) == ([2, 2], "result")
+
+
+def test_a_play_that_is_read_late_goes_before_a_pass_that_was_tapped_meanwhile(table):
+    table.act(prompts.PASS, table.now + 20)
+    table.camera.watcher.behind = 30
+    assert (table.watch("r0 r1\nb0"), table.sheet.last_turn.player) == ([2, 2], "Ana")
+
+
+def test_a_clock_that_is_put_back_stops_no_scoring(table):
+    table.camera, table.now = PerfectCamera(), table.now - 600
+    assert table.watch("r0 r1\nb0") == [2, 2]
