@@ -52,7 +52,11 @@ def test_tiles_that_came_with_no_movement_are_found_and_get_a_countdown_of_their
 
 
 def test_one_look_that_differs_for_no_reason_is_passed_over():
-    assert finals((1, HAND), (3.9, "R0"), (0.2, "R0 R1"), (9, "R0")) == [5.3]
+    assert finals((1, HAND), (3.9, "R0 R1"), (0.2, "R0"), (9, "R0 R1")) == [5.3]
+
+
+def test_a_further_tile_that_showed_plainly_even_once_starts_the_countdown_again():
+    assert finals((1, HAND), (3.9, "R0"), (0.2, "R0 .. R1"), (2, "R0"), (1, HAND), (9, "R0 R2 R1")) == [12.1]
 
 
 def test_two_looks_must_name_the_tiles_alike():
@@ -69,7 +73,7 @@ def test_pixels_that_never_rest_stop_no_scoring():
 
 
 def test_tiles_that_never_read_alike_leave_the_watcher_stuck():
-    changing = [(0.1, f"{' '.join(['R0'] * (2 + count % 53))}~") for count in range(300)]
+    changing = [(0.1, ".. " * (1 + count % 53) + "R0~") for count in range(300)]
     assert (finals((20, "R0~"), *changing, watcher=(watcher := Watcher()))[1:], watcher.is_stuck) == ([], True)
 
 

@@ -11,6 +11,7 @@ from companion.game.board import neighbours
 from companion.game.tiles import Cell, by_cell
 from companion.problems import Unread
 from companion.scorekeeper.watching.watcher import Look, Watcher
+from companion.vision.geometry.grid import REACH, within
 from companion.vision.known import Known
 from companion.vision.live.aim import Aim, Trouble, aim, is_an_opening
 from companion.vision.live.balance import WhiteBalance
@@ -84,7 +85,7 @@ class TableCamera:
     def take_note(self, photo: Photo, reading: Reading, known: Known, look: Look) -> None:
         play = by_cell(reading.play)
         table = {*known.board, *play}
-        near = table.union(*map(neighbours, table))
+        near = table.union(*map(neighbours, table), within(play, REACH))  # a play's tiles are laid in any order
         cells = np.reshape([each.corners for each in reading.outlines if each.cell in near], (-1, 4, 2))
         arms = self._motion.attend_to(cells / photo.size)
         self._arms = [arm * photo.size for arm in arms] if look.before else self._arms

@@ -134,9 +134,9 @@ class Watcher:
         self._was_blind |= self.silence(now) > BLIND + self._slack
         if now - self._stirred >= self.countdown:
             self._calm = now
-        self._now = now
+        self._now, self._has_arm = now, has_arm
         if moved:
-            self._stirred, self._has_arm = now, has_arm
+            self._stirred = now
             self._stirs += [now] * (len(self._stirs) < 2)
         # Frames do not come exactly when they were asked for.
         return now >= self.due - BUSY_PACE / 4
@@ -155,7 +155,8 @@ class Watcher:
         pause, last = Pause(self._now, new.union(board) - reading.gone, new), next(reversed(self.history), None)
         stirs, missed, before = [] if self._is_restless else self._stirs, False, None
         if not last or not last.looks_like(pause):
-            if last and not stirs and not (self._odd and self._odd.looks_like(pause)):
+            is_plain = stirs or not last or (reading.sure and last.table < pause.table)
+            if not is_plain and not (self._odd and self._odd.looks_like(pause)):
                 self._odd = pause
                 return self._unclear()
             first = self._now if stirs or not self._odd else self._odd.time
@@ -165,7 +166,7 @@ class Watcher:
             self._count_from(self._stirred if stirs else first)
             self._seen_since = self._since
             self._calm = self._calm if self._is_restless else self._now
-        elif len(stirs) > 1 or (stirs and reading.play not in self._plays and new):
+        elif len(stirs) > 1 or (stirs and (self._odd or (new and reading.play not in self._plays))):
             # A hand changes the picture twice at least. A lamp, or a stream's key frame, changes it once.
             self._count_from(self._stirred)
         self._stirs, self._odd, self._unclear_since = [], None, None

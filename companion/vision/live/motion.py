@@ -67,28 +67,27 @@ class Motion:
         self._latest: Glimpse | None = None
         self._near_board = np.ones((GLIMPSE, GLIMPSE), bool)
         self._arms: deque[Array] = deque(maxlen=ARMS_KEPT)
+        self.has_arm = False  # something new reaches from the picture's edge to the board, moving or not
 
     def moved(self, pixels: Array) -> bool:
         # The blur makes a soft frame and a sharp one alike.
         self._latest = glimpse = Glimpse(imaging.box_blurred(pixels))
-        if self._anchor and not self._differs(glimpse, self._anchor):
-            return False
-        self._anchor = glimpse
-        if self._empty:
-            self._arms.append(self._reaching(glimpse.changed_since(self._empty)))
-        return True
+        moved = not self._anchor or self._differs(glimpse, self._anchor)
+        self._anchor = glimpse if moved else self._anchor
+        if self._empty and (moved or self.has_arm):
+            arm = self._reaching(glimpse.changed_since(self._empty))
+            self.has_arm = bool(np.isin(arm, (0, PATCHES - 1)).any())
+            self._arms += [arm] * moved
+        return moved
 
     def _differs(self, glimpse: Glimpse, before: Glimpse) -> bool:
-        if (changed := glimpse.changed_since(before) & self._near_board).sum() < SMALLEST_MOVE:
+        if ((changed := glimpse.changed_since(before)) & self._near_board).sum() < SMALLEST_MOVE:
             return False
         if (aligned := glimpse.aligned_with(before)) is not glimpse:
             changed &= aligned.changed_since(before)
-        return bool((changed & aligned.recoloured_since(before)).sum() >= SMALLEST_MOVE)
-
-    @property
-    def has_arm(self) -> bool:
-        """Whether something new reaches from the edge of the picture to the board, moving or not."""
-        return bool(self._arms) and bool(np.isin(self._arms[-1], (0, PATCHES - 1)).any())
+        # Anywhere, since a hand may have the table's hue, and only its sleeve another.
+        recoloured = changed & aligned.recoloured_since(before)
+        return bool(min((changed & self._near_board).sum(), recoloured.sum()) >= SMALLEST_MOVE)
 
     def attend_to(self, cells: Array) -> list[Array]:
         """From now on only those (cells, 4, 2) count, so that an elbow or a rack beside the board delays nothing.
@@ -101,6 +100,7 @@ class Motion:
             self._near_board[top:bottom, left:right] = True
         arms, self._empty = [(arm[:, ::-1] + 0.5) / PATCHES for arm in self._arms if len(arm)], self._latest
         self._arms.clear()
+        self.has_arm = False
         return arms
 
     def _reaching(self, changed: Array) -> Array:
