@@ -8,7 +8,7 @@ run: .venv/installed
 	$(BIN)/facegram serve $(ARGS)
 
 site: .venv/installed
-	$(BIN)/python -m site_builder $(if $(DECK),--deck "$(DECK)") $(ARGS)
+	$(BIN)/python -m site_builder $(if $(DECK),--deck "$(DECK)") $(if $(filter site,$(MAKECMDGOALS)),$(ARGS))
 
 test: .venv/installed-dev chromium
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from benchmarks.films.phone import QUALITY, SHRINK
 from benchmarks.serving import server
 from companion.game import moves
 from companion.pages.host import Host
@@ -27,43 +28,46 @@ from datasets.videos import Film
 TURNS = 12
 SECONDS = 30  # of each measurement on the server
 POLL = 0.4  # seconds, as the page does
-QUALITY = 85  # as the page does
 
 
 def report(minutes: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         rng, video = np.random.default_rng([3, 2]), Path(scratch, "game.mp4")
         screenplay = Screenplay(rng, list(random_game(rng))[:TURNS], CALM)
-        Film(rng, sample_deck(), wood(rng), screenplay, FULL_HD, Room(shadows=0.3)).write(video)
-        first = screenplay.laid[0].time - 0.4
-        filmed = Video(str(video)).frames(lambda: 0)
-        frames = [(each.time, as_jpeg(each.whole(), QUALITY)) for each in filmed if first - 0.5 < each.time < first + 5]
+        film = Film(rng, sample_deck(), wood(rng), screenplay, FULL_HD, Room(shadows=0.3))
+        film.write(video)
         moving, still = (
-            [jpeg for at, jpeg in frames if at < first + 0.4],
-            [jpeg for at, jpeg in frames if at > first + 3],
+            [
+                [as_jpeg(film.picture(screenplay.laid[0].time + after, shrink), QUALITY) for shrink in (SHRINK, 1)]
+                for after in times
+            ]
+            for times in (np.arange(-0.9, 0, 0.1), np.arange(3, 5, 0.2))
         )
         _from_a_phone(Path(scratch, "server"), moving, still)
         _from_a_file(Path(scratch, "house"), video, screenplay.length, minutes)
 
 
-def _from_a_phone(folder: Path, moving: list[bytes], still: list[bytes]) -> None:
+def _from_a_phone(folder: Path, moving: list[list[bytes]], still: list[list[bytes]]) -> None:
+    """Each frame comes as a glimpse, and whole."""
     with server(folder) as (owner, process):
         match = owner.ask("/api/matches", {"players": ["A", "B"], "deck": "learn"})[0]["id"]
         owner.ask(f"/api/matches/{match}/hands-free", {"camera": "phone"})
 
-        def send(frames: list[bytes], seconds: float, paced: bool) -> tuple[float, float]:
+        def send(frames: list[list[bytes]], seconds: float, paced: bool) -> tuple[float, float]:
             """Frames a second, and the server's share of one core. The page is polled all the while."""
             started, used, count, polled, stamp = time.perf_counter(), sum(process.cpu_times()[:2]), 0, 0, ""
+            answer = {"whole": True, "wait": 0}
             for frame in cycle(frames):
                 if (now := time.perf_counter()) > started + seconds:
                     break
-                wait, count = owner.ask(f"/api/matches/{match}/frame?camera=phone", frame)[0]["wait"], count + 1
+                url = f"/api/matches/{match}/frame?camera=phone{'' if answer['whole'] else '&glimpse=1'}"
+                answer, count = owner.ask(url, frame[answer["whole"]])[0], count + 1
                 while polled < (now - started) / POLL:
                     stamp, polled = owner.ask(f"/matches/{match}", etag=stamp)[1], polled + 1
-                time.sleep(max(now + wait - time.perf_counter(), 0) * paced)
+                time.sleep(max(now + answer["wait"] - time.perf_counter(), 0) * paced)
             return count / seconds, (sum(process.cpu_times()[:2]) - used) / seconds
 
-        print(f"1080p frames of {len(still[0]) / 1000:.0f} KB, sent to the server as a phone sends them")
+        print(f"1080p frames of {len(still[0][1]) / 1000:.0f} KB, sent to the server as a phone sends them")
         print(
             f"  while things move, as fast as they are taken: {send(moving, SECONDS / 3, paced=False)[0]:.0f} a second"
         )

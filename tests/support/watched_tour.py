@@ -66,3 +66,11 @@ def watched_screens(site):
     reading = Reading(as_placed(sketch("r0 r1 r2 r3 R4")[1]))
     matches.update(site.db, match, partial(take_frame, seen=Draft(reading, watched=True, hands=(((0, 4), (other,)),))))
     yield "whose", table
+    site.act(match, "discard")
+    reading, hands = (
+        Reading(as_placed(sketch("r0 r1 r2 r3 R4 R5")[1])),
+        (((0, 4), (state["player"],)), ((0, 5), (other,))),
+    )
+    seen = Draft(reading, watched=True, hands=hands, pauses=(((0, 4),),))
+    matches.update(site.db, match, partial(take_frame, seen=seen))
+    yield "whose-two-turns", table
