@@ -119,6 +119,12 @@ def test_plays_that_were_each_seen_once_12_seconds_apart_are_scored_one_by_one(t
     ]  # fmt: skip
 
 
+def test_a_tile_that_was_laid_in_a_short_gap_between_frames_joins_its_play(table):
+    table.watch("r0 r1 r2", seconds=3)
+    table.now += 2
+    assert table.watch("r0 r1 r2 r3") == [2, 4]
+
+
 def test_more_tiles_than_a_rack_holds_are_never_called_one_illegal_play(table):
     table.watch("r0 r1 r2 r3 r4\nb0\ng0\ny0\np3")
     assert (table.totals, table.prompt.screen) == ([2, 0], "catch_up")

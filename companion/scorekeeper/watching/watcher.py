@@ -15,6 +15,7 @@ from companion.vision.reading import Reading
 # All in seconds.
 SETTLE, LINGER = 0.15, 1.0  # of stillness before the first look: once the arm has gone, and if it stays
 RETRY = 0.3  # before a second look at what was unclear. It grows while that lasts
+PASSING = 1.0  # that a blur or a finger is given to pass, before it is asked about
 PATROL = 3.0  # between looks when nothing calls for one
 BLIND = 1.05  # with no frame, in which a hand could come and go
 RESTLESS = 6.0  # beyond the countdown, of movement that changes no tile. From then on it is taken for no hand
@@ -143,11 +144,9 @@ class Watcher:
 
     def saw(self, reading: Reading | None, board: Collection[Cell], is_covered: bool = False) -> Look | None:
         """Gives nothing if the look is not to be trusted."""
-        in_motion = self._is_moving and self._now - self._stirred < SETTLE / 2 and not self._was_blind
+        is_trusted, was_blind = reading and self._trusts(reading, is_covered), self._was_blind
         self._looked, self._was_blind = self._now, False
-        # If it stays long after the table was told, it may be no hand, and is asked about.
-        is_covered &= self._unclear_for < 2 * PATIENCE
-        if not reading or is_covered or (in_motion and not reading.sure):
+        if not reading or not is_trusted:
             if is_covered:
                 self._since = self._seen_since = self._now
             return self._unclear()
@@ -160,12 +159,12 @@ class Watcher:
                 self._odd = pause
                 return self._unclear()
             first = self._now if stirs or not self._odd else self._odd.time
-            missed = bool(last) and not self._is_resting and min([first, *self._stirs]) >= self.deadline
-            before = last or Pause(-inf)
+            # Unless the hand was seen to come, it may have come well before now.
+            touched = stirs[0] if stirs and not was_blind else first - self.countdown
+            missed, before = bool(last) and not self._is_resting and touched >= self.deadline, last or Pause(-inf)
             self.history = [*self.history[-PAUSES_KEPT:], replace(pause, time=first)]
             self._count_from(self._stirred if stirs else first)
-            self._seen_since = self._since
-            self._calm = self._calm if self._is_restless else self._now
+            self._seen_since, self._calm = self._since, self._calm if self._is_restless else self._now
         elif len(stirs) > 1 or (stirs and (self._odd or (new and reading.play not in self._plays))):
             # A hand changes the picture twice at least. A lamp, or a stream's key frame, changes it once.
             self._count_from(self._stirred)
@@ -178,6 +177,14 @@ class Watcher:
         self._is_resting = is_due and (is_repeated or not new or len(self._plays) >= MOST_LOOKS)
         self.history[-1] = replace(pause, time=self.history[-1].time, final=self._is_resting)
         return Look(self._is_resting, False, before, missed)
+
+    def _trusts(self, reading: Reading, is_covered: bool) -> bool:
+        if is_covered:
+            # If it stays long after the table was told, it may be no hand, and is asked about.
+            return self._unclear_for >= 2 * PATIENCE
+        in_motion = self._is_moving and self._now - self._stirred < SETTLE / 2 and not self._was_blind
+        may_pass = reading.advice in ("blurred", "covered") and self._unclear_for < PASSING
+        return reading.sure or not (in_motion or may_pass)
 
     def pauses(self) -> list[Pause]:
         """Where a turn may have ended: pauses that showed part of the newest tiles, the longest-lasting first."""
