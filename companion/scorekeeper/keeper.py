@@ -84,7 +84,8 @@ class Scorekeeper:
             return None
         reading, look, was_away = seen.reading, seen.look, camera.was_away
         camera.was_away &= bool(reading.gone) and not look.final
-        if look.is_old or not readings.is_news(sheet, reading, look.final):
+        is_told, camera.is_held_up = look.is_old and not camera.is_held_up, readings.is_busy(sheet)
+        if is_told or camera.is_held_up or not readings.is_news(sheet, reading, look.final):
             return None
         sheet.pending.news, before = News(), self._table
         draft = replace(

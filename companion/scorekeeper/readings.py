@@ -39,10 +39,15 @@ def take_unread_photo(sheet: Sheet) -> None:
     sheet.append(Event((Change(look),)))
 
 
+def is_busy(sheet: Sheet) -> bool:
+    """Whether the players are at work on the page, which a camera must not disturb."""
+    return bool(sheet.is_over or sheet.pending.proposal or any(draft.by_hand for draft in sheet.waiting[-1:]))
+
+
 def is_news(sheet: Sheet, reading: Reading, final: bool) -> bool:
-    """Most frames are not: a hand only pointed, or still hides the board, or the players are busy on the page."""
+    """Most frames are not: a hand only pointed, or still hides the board."""
     draft = next(reversed(sheet.waiting), None)
-    if sheet.is_over or sheet.pending.proposal or (draft and draft.by_hand) or (reading.gone and not final):
+    if reading.gone and not final:
         return False
     if not draft:
         return bool(reading.play or reading.gone)

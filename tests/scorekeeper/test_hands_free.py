@@ -85,6 +85,8 @@ def test_after_a_pass_the_play_is_the_next_players(table):
 def test_the_camera_leaves_tiles_that_are_being_tapped_in_alone(table):
     table.tap(Place("place", (0, 2), Tile(0, 2)))
     assert (table.watch("r0 r1\nb0"), table.sheet.draft.play) == ([2, 0], {(0, 2): (0, 2)})
+    table.tap(prompts.DISCARD)
+    assert table.watch("r0 r1\nb0") == [2, 2]
 
 
 def test_one_line_laid_while_the_camera_was_away_is_a_question(table):

@@ -36,6 +36,7 @@ class FrameReading:
 class TableCamera:
     def __init__(self, was_away: bool = False) -> None:
         self.watcher, self.aim, self.was_away = Watcher(), Aim(), was_away
+        self.is_held_up = False  # the sheet could not take the last reading
         self.bearings: dict[Cell, complex] = {}  # from each tile towards the arm that laid it
         self._motion, self._balance, self._untouched, self._is_covered = Motion(), WhiteBalance(), Untouched(), False
         self._arms: list[Array] = []

@@ -33,6 +33,7 @@ let failedAt = null;
 let isAsked = false;
 let aimed = {};
 let refusal = "";
+let told = "";
 
 export const isShutter = (button) => button.dataset.source === "camera" && Boolean(view()) && camera.isLive();
 
@@ -105,7 +106,6 @@ async function open() {
     refusal = { NotFoundError: game.noCamera, NotReadableError: game.cameraBusy }[name] ?? words.refused;
     // Unasked, the camera app simply stays the way to take a photo.
     if (isAsked) showMessage(refusal);
-    if (isMine("camera") && isMine("speaker") && failedAt === null) say(refusal);
     failedAt = performance.now();
   }
   opening = isAsked = false;
@@ -123,7 +123,10 @@ function place(isLive) {
   classList.toggle("filming", isMine("camera"));
   classList.toggle("aiming", isAiming());
   write(view()?.querySelector(".aim"), frames?.isFull ? words.full : (aimed.name ?? aimed.warning ?? (isAiming() ? aimed.place : "")));
-  write(document.querySelector(".refusal"), isMine("camera") && !camera.isOpen() ? (camera.hasCamera ? refusal : game.noCamera) : "");
+  const why = isMine("camera") && !camera.isOpen() ? (camera.hasCamera ? refusal : game.noCamera) : "";
+  write(document.querySelector(".refusal"), why);
+  if (why && why !== told && isMine("speaker")) say(why);
+  told = why;
 }
 
 function write(line, text = "") {
