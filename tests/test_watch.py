@@ -65,11 +65,11 @@ def test_frames_are_taken_only_from_the_chosen_phone_and_say_how_it_is_aimed(sit
     site.call(f"{url}/hands-free", {"camera": "mine", "countdown": 30})
     assert site.ask("POST", f"{url}/frame?camera=other", kitchen.shot("r0 r1"))[0] == 409
     assert site.ask("POST", f"{url}/frame?camera=mine", b"no picture")[0] == 422
-    ages = iter(range(30, 0, -3))
     for margin, warning in ((3, None), (0.4, "Move the camera back"), (15, "too small")):
         frame = kitchen.shot("r0 r1 r2 r3 r4 r5", margin=margin, tilt=0)
-        for _ in range(3):
-            answer = site.call(f"{url}/frame?camera=mine&age={next(ages)}", frame)
+        for _ in range(6):
+            time.sleep(0.3)
+            answer = site.call(f"{url}/frame?camera=mine", frame)
         assert len(answer["outlines"]) == 6
         assert warning in answer["warning"] if warning else answer["warning"] is None
 
