@@ -39,6 +39,7 @@ USUAL = (
     b'{"changes":[{"move":{"count":,"kind":"swap"}}]},{"changes":[{"move":{"points":,"kind":"points"}}]},'
     b'{"changes":[{"move":{"tiles":[[]],"kind":"play"}}]},{"changes":[{"move":{"tiles":[['
 )
+TOO_LONG = N_("This game is too long for a link. Export it as a file instead.")
 SECOND = timedelta(seconds=1)
 _LOOKS, _ID = TypeAdapter(Looks), TypeAdapter[str](Id)
 
@@ -67,7 +68,7 @@ def fragment(db: Database, match: str) -> str:
     text = json.dumps(game, separators=(",", ":"), ensure_ascii=False).encode()
     letters = base64.b32encode(deflated(text)).decode().rstrip("=")
     if len(text) > MOST_BYTES or len(letters) > MOST_LETTERS:
-        raise Problem(N_("This game is too long for a link. Export it as a file instead."))
+        raise Problem(TOO_LONG)
     return f"G{VERSION}-{letters}"
 
 
@@ -88,7 +89,7 @@ def read(link: str) -> Linked:
         # Padded with zeros, since words may follow a pasted link and the stream marks its own end.
         text = unpacker.decompress(base64.b32decode(letters + "A" * (-len(letters) % 8)), MOST_BYTES + 1)
         if len(text) > MOST_BYTES:
-            raise Problem(N_("This game is too long for a link. Export it as a file instead."))
+            raise Problem(TOO_LONG)
         if not unpacker.eof:
             raise damaged
         return _unpacked(json.loads(text), damaged)
