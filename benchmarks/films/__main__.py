@@ -32,7 +32,7 @@ def _tally(name: str, plays: list[Judged]) -> None:
 
 
 def main() -> None:
-    options = options_for("films", __doc__, games=20, first=200)
+    options = options_for("films", __doc__, games=20, first=300)
     games = Parallel(options.jobs)(delayed(_watch)(seed, options.work, not options.untaught) for seed in options.seeds)
     plays = [play for game in games for play in game]
     for kind in sorted({play.kind for play in plays}):

@@ -13,6 +13,9 @@ from companion.scorekeeper.keeper import Scorekeeper
 from companion.scorekeeper.sheet import Sheet
 from companion.vision.decide.turn import read_turn
 from companion.vision.deck import open_deck
+from companion.vision.geometry.align import as_it_lay
+from companion.vision.geometry.grid import within
+from companion.vision.geometry.poses import rotations
 from companion.vision.known import Known
 from companion.vision.live.aim import aim
 from companion.vision.live.balance import WhiteBalance
@@ -66,7 +69,9 @@ def test_a_doubt_about_a_cell_goes_if_it_looks_as_it_did_and_stays_if_not():
     reading = read_turn(before, DECK, Known(board := kitchen.table(LINE[:8])))
     untouched.settle(before, reading, board)
     doubts = [Question("presence", ((0, 3),)), Question("presence", ((0, -1),)), Question("missing", ((0, 1),))]
-    assert untouched.applied(after, replace(reading, questions=tuple(doubts))).questions == (doubts[0],)
+    assert untouched.applied(after, replace(reading, questions=tuple(doubts)), board).questions == (doubts[0],)
+    # The reader now misses the new tile, and is sure. Once the tile has really gone, so has the doubt.
+    assert [untouched.applied(photo, reading, board).questions for photo in (after, before)] == [(doubts[0],), ()]
 
 
 @pytest.mark.parametrize(
@@ -80,3 +85,13 @@ def test_the_aim_says_how_much_fits_and_which_way_to_turn(x, y, way):
     seen = aim(photo, read_turn(photo, DECK, Known(board)), board)
     assert seen.way == way
     assert way or (np.abs(np.subtract(seen.room, (12, 9))).max() <= 1 and not seen.holds_a_game)
+
+
+def test_a_board_that_lies_where_it_did_keeps_its_cells_and_one_that_has_moved_does_not():
+    board, middles = [(0, 0), (0, 1), (1, 1)], {cell: 50.0 * np.array(cell[::-1]) for cell in within([(0, 0)], 3)}
+    # Round tokens, each at an angle of its own. The last is new.
+    places = np.array([middles[cell] for cell in [*board, (2, 1)]])
+    poses = np.concatenate([46 * rotations(np.arange(4.0)), places[..., None]], -1)
+    assert as_it_lay(board, middles, poses, True).rows == {(0, 0): 0, (0, 1): 1, (1, 1): 2, (2, 1): 3}
+    poses[..., 2] += (50, 0)
+    assert as_it_lay(board, middles, poses, True) is None

@@ -1,7 +1,7 @@
 """From a camera's frames to readings of the table, each provisional or final."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -40,6 +40,7 @@ class TableCamera:
         self.bearings: dict[Cell, complex] = {}  # from each tile towards the arm that laid it
         self._motion, self._balance, self._untouched, self._is_covered = Motion(), WhiteBalance(), Untouched(), False
         self._arms: list[Array] = []
+        self._middles: dict[Cell, Array] = {}
 
     @property
     def trouble(self) -> Trouble | None:
@@ -73,7 +74,7 @@ class TableCamera:
         photo = Photo(self._balance.applied(frame.whole()))
         reading: Reading | None
         try:
-            reading = self._untouched.applied(photo, read(photo, known))
+            reading = self._untouched.applied(photo, read(photo, replace(known, middles=self._middles)), known.board)
         except Unread:
             reading = None
         # Bare wood of a skin's colour can pass for a finger, but no arm leads to it.
@@ -93,5 +94,8 @@ class TableCamera:
         # Each look numbers an opening's cells afresh, so all of them take the last arms.
         laid = play.keys() if not known.board else play.keys() - look.before.table if look.before else ()
         self.bearings |= {cell: bearing(reading, cell, self._arms) for cell in laid}
+        if not reading.rivals and all(set(question.cells) & play.keys() for question in reading.questions):
+            middles = np.reshape([each.corners for each in reading.outlines], (-1, 4, 2)).mean(1)
+            self._middles = dict(zip((each.cell for each in reading.outlines), middles, strict=True))
         if look.final:
             self._untouched.settle(photo, reading, table)

@@ -183,8 +183,8 @@ class Watcher:
             # If it stays long after the table was told, it may be no hand, and is asked about.
             return self._unclear_for >= 2 * PATIENCE
         in_motion = self._is_moving and self._now - self._stirred < SETTLE / 2 and not self._was_blind
-        may_pass = reading.advice in ("blurred", "covered") and self._unclear_for < PASSING
-        return reading.sure or not (in_motion or may_pass)
+        is_hazy = reading.advice == "covered" or (reading.advice == "blurred" and reading.play not in self._plays)
+        return reading.sure or not (in_motion or (is_hazy and self._unclear_for < PASSING))
 
     def pauses(self) -> list[Pause]:
         """Where a turn may have ended: pauses that showed part of the newest tiles, the longest-lasting first."""

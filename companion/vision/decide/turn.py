@@ -19,7 +19,7 @@ from companion.vision.decide.second_look import second_look
 from companion.vision.deck import Deck, blank_deck
 from companion.vision.detection.outlines import LIKELY
 from companion.vision.faces.turning import agreement
-from companion.vision.geometry.align import CLOSE, MOST_RIVALS, Fit, alignments
+from companion.vision.geometry.align import CLOSE, MOST_RIVALS, Fit, alignments, as_it_lay
 from companion.vision.geometry.grid import Grid, grids
 from companion.vision.known import Known
 from companion.vision.photo import Photo
@@ -69,6 +69,9 @@ def _fitted(seen: Sighting, known: Known, share: float) -> Reading | None:
     """A selfie camera may have mirrored this photo, or the one from which the board was recorded."""
     if not len(seen) or is_far(seen.poses):
         return None
+    grid = as_it_lay(known.board, known.middles, seen.poses, seen.is_round) if known.board and known.middles else None
+    if grid and (reading := _best(seen, [Fit(grid)], known, SAME_SHAPE)):
+        return reading
     found = grids(seen.poses, seen.is_round)
     if not known.board:
         return _best(seen, [*map(Fit, openings(seen, found))], known, share)
