@@ -1,5 +1,6 @@
 // Keeps a folder of Python's file system, which is only memory, the same as what is stored.
 import { free } from "./arrays.js";
+import { fileMaker } from "./bundles.js";
 import { Pack, packedOperations } from "./packs.js";
 
 const BLOCK = 32 * 1024;
@@ -43,21 +44,16 @@ export class Folder {
     for (const [path, folder] of this.folders()) for (const { name } of this.filesIn(folder)) FS.unlink(`${root}/${path}${name}`);
     this.sizes.clear();
     this.packs.clear();
+    const create = fileMaker(FS);
     for (const [key, { content, size = content.size ?? content.length, others = [] }] of files) {
       const [, path, first] = key.match(/(.*\/|)(.*)/);
-      if (!this.packs.has(path)) {
-        FS.mkdirTree(`${root}/${path}`);
-        this.packs.set(path, new Set());
-      }
-      const { node: folder } = FS.lookupPath(`${root}/${path}`);
-      const made = ([name, usedBytes]) => Object.assign(folder.node_ops.mknod(folder, name, 0o100666, 0), { usedBytes });
-      const nodes = [[first, size], ...others].map(made);
-      if (content) this.packs.get(path).add(new Pack(nodes, content).replaceContents(this.operations));
+      const nodes = [[first, size], ...others].map(([name, bytes]) => create(`${root}/${path}${name}`, bytes));
+      if (content) this.packs.set(path, (this.packs.get(path) ?? new Set()).add(new Pack(nodes, content).replaceContents(this.operations)));
       else {
         Object.assign(nodes[0], { contents: new Uint8Array(size), mtime: SAVED });
         this.sizes.set(first, size);
       }
-      folder.mtime = SAVED;
+      nodes[0].parent.mtime = SAVED;
     }
     const top = this.folders().get("").contents;
     for (const [[name, number], bytes] of blocks) {

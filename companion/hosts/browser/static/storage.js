@@ -1,6 +1,6 @@
 // The data folder as IndexedDB holds it. Each save is one transaction, so a killed browser leaves all of it or none.
 //   files:  path → { size, content, others }; `others` lists the names and sizes of files in the same folder whose
-//           bytes follow in the content. A file that is kept in blocks has only a size
+//           bytes follow in the content. A file that is kept in blocks has only a size, and one that is alone needs none
 //   blocks: [path, number] → bytes
 //   notes:  "writer" → the one tab that may save; "reserve" → room that is held back
 const VERSION = 1;
