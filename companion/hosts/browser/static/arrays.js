@@ -11,12 +11,14 @@ export function takingArrays(task) {
 }
 
 // A browser collects late, and not at all while Python is busy. Bytes that are handed to nobody go at once.
-export function free({ buffer }) {
+export function free(...arrays) {
+  const transfer = arrays.filter((array) => array?.length).map(({ buffer }) => buffer);
+  if (!transfer.length) return;
   // Only Chromium has this, and it would keep those of a clone until it collects.
-  if (!navigator.userAgentData) return structuredClone(null, { transfer: [buffer] });
+  if (!navigator.userAgentData) return structuredClone(null, { transfer });
   const { port1, port2 } = new MessageChannel();
   port2.close();
-  port1.postMessage(null, [buffer]);
+  port1.postMessage(null, transfer);
   port1.close();
 }
 
@@ -29,7 +31,7 @@ export function copyFrom(source, start, target) {
   if (!(source instanceof Blob)) return target.set(source.subarray(start, end));
   if (lastRead?.source !== source || start < lastRead.start || end > lastRead.start + lastRead.bytes.length) {
     const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(source.slice(start, Math.max(end, start + READ_AHEAD))));
-    if (lastRead) free(lastRead.bytes);
+    free(lastRead?.bytes);
     lastRead = { source, start, bytes };
   }
   copyFrom(lastRead.bytes, start - lastRead.start, target);

@@ -4,7 +4,6 @@ import { free } from "./arrays.js";
 
 const LARGEST_WHOLE = 4_000_000; // pixels
 const MOST_PIXELS = 220_000_000; // as backends/browser/pictures.py says
-const STRIP = 256; // rows read at a time, so that no second copy of a whole photo is made
 const HEIC = /^....ftyp(hei|hev|mif)/s;
 const ONLY_ELSEWHERE = /^(II\*\0|MM\0\*|....ftypavi)/s; // TIFF and AVIF, which some browsers lack
 // By EXIF's orientation: where a step to the right and a step down lead.
@@ -100,15 +99,13 @@ export function whole(image) {
     source.getContext("2d").putImageData(image, 0, 0);
   }
   const drawInto = ({ data, shape: [height, width] }) => {
-    const context = smoothing(newContext(width, Math.min(STRIP, height)), image.width / width);
-    for (let top = 0; top < height; top += STRIP) {
-      context.fillRect(0, 0, width, STRIP);
-      context.drawImage(source, 0, -top, width, height);
-      const strip = context.getImageData(0, 0, width, Math.min(STRIP, height - top));
-      withoutAlpha(strip, data.subarray(3 * top * width));
-      free(strip.data);
-    }
+    const context = smoothing(newContext(width, height), image.width / width);
+    context.fillRect(0, 0, width, height);
+    context.drawImage(source, 0, 0, width, height);
+    const drawn = context.getImageData(0, 0, width, height);
     context.canvas.width = 0;
+    withoutAlpha(drawn, data);
+    free(drawn.data);
   };
   return { width: image.width, height: image.height, drawInto };
 }

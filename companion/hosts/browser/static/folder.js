@@ -16,7 +16,7 @@ export class Folder {
 
   constructor(FS, root, storage) {
     Object.assign(this, { FS, root, storage, operations: packedOperations(FS) });
-    const { rename, write } = FS;
+    const { ftruncate, rename, write } = FS;
     // A photo gets its name once it is whole. An import writes thousands before one save, so they leave memory by the game.
     FS.rename = (from, to) => {
       rename.call(FS, from, to);
@@ -27,14 +27,14 @@ export class Folder {
     };
     FS.write = (stream, buffer, offset, length, position, canOwn) => {
       const { node } = stream;
-      const [start, { contents }] = [position ?? stream.position, node];
-      const count = write.call(FS, stream, buffer, offset, length, position, canOwn);
-      if (!IN_BLOCKS.includes(node.name)) return count;
-      node.written ??= new Set();
-      for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
-      if (contents.length && contents !== node.contents) free(contents); // it has outgrown them
-      return count;
+      if (IN_BLOCKS.includes(node.name)) {
+        const start = position ?? stream.position;
+        node.written ??= new Set();
+        for (let block = Math.floor(start / BLOCK); block * BLOCK < start + length; block++) node.written.add(block);
+      }
+      return resizing(node, () => write.call(FS, stream, buffer, offset, length, position, canOwn));
     };
+    FS.ftruncate = (descriptor, length) => resizing(FS.getStreamChecked(descriptor).node, () => ftruncate.call(FS, descriptor, length));
   }
 
   // Back to what `storage.read()` gave. Python must have closed its files.
@@ -56,16 +56,14 @@ export class Folder {
       nodes[0].parent.mtime = SAVED;
     }
     const top = this.folders().get("").contents;
-    for (const [[name, number], bytes] of blocks) {
-      top[name].contents.set(bytes, number * BLOCK);
-      free(bytes);
-    }
+    for (const [[name, number], bytes] of blocks) top[name].contents.set(bytes, number * BLOCK);
+    free(...blocks.map(([, bytes]) => bytes));
   }
 
   async save(isDeleting) {
     const [folders, files, blocks] = [this.folders(), new Map(), []];
     const top = folders.get("").contents;
-    const written = IN_BLOCKS.filter((name) => (top[name] ? top[name].mtime !== SAVED || !this.sizes.has(name) : this.sizes.has(name)));
+    const written = IN_BLOCKS.filter((name) => top[name]?.usedBytes !== this.sizes.get(name) || (top[name] && top[name].mtime !== SAVED));
     for (const name of written) {
       files.set(name, top[name] ? { size: top[name].usedBytes } : null);
       for (const [number, bytes] of changedBlocks(this.sizes.get(name) ?? 0, top[name])) blocks.push([[name, number], bytes]);
@@ -75,7 +73,7 @@ export class Folder {
       .map((path) => [path, this.packed(folders.get(path))]);
     for (const [path, packs] of changed) for (const [key, record] of this.changes(path, packs)) files.set(key, record);
     if (files.size) await this.storage.save({ files, blocks }, isDeleting);
-    for (const [, bytes] of blocks) if (bytes) free(bytes);
+    free(...blocks.map(([, bytes]) => bytes));
     for (const name of written) {
       if (top[name]) this.sizes.set(name, Object.assign(top[name], { mtime: SAVED, written: null }).usedBytes);
       else this.sizes.delete(name);
@@ -132,6 +130,14 @@ export class Folder {
     }
     return found;
   }
+}
+
+// The database and its log move to a new array each time that they grow or shrink.
+function resizing(node, task) {
+  const { contents, name } = node;
+  const result = task();
+  if (IN_BLOCKS.includes(name) && contents !== node.contents) free(contents);
+  return result;
 }
 
 // Those that were written, and all between the old end and the new. Null is for one that is gone.

@@ -32,9 +32,9 @@ export class Pack {
 
   // From now on its files are read from it.
   replaceContents(operations) {
+    free(...this.nodes.map(({ contents }) => contents));
     let packedAt = 0;
     for (const node of this.nodes) {
-      if (node.contents.length) free(node.contents);
       Object.assign(node, { pack: this, packedAt, contents: operations.empty, stream_ops: operations });
       packedAt += node.usedBytes;
     }

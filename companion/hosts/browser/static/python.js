@@ -43,7 +43,7 @@ async function imported(snapshot) {
     },
   });
   if (snapshot) {
-    free({ buffer: await snapshot });
+    free(new Uint8Array(await snapshot));
     return pyodide;
   }
   pyodide.registerJsModule("kernels", KERNELS);

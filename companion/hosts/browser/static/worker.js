@@ -57,7 +57,7 @@ async function answer({ method, url, headers, body }, isRepeat) {
     reply = ask(server.answer);
   }
   forgetPictures();
-  if (read) free(read);
+  free(read);
   try {
     await save(DELETING.test(url));
   } catch (error) {
