@@ -16,6 +16,7 @@ SMALLEST_MOVE = 6  # pixels of a glimpse; the smallest tile that can be read cov
 MOST_SHAKE = 3  # pixels of a glimpse
 DEEPEST_SHADOW = 0.5  # the share of a pixel's level that is left
 ARMS_KEPT = 60  # frames
+SMALLEST_ARM, WIDEST_GAP = 5, 3  # patches
 LARGEST_ARM = 0.5  # of the picture; if more has changed, the camera has moved
 
 
@@ -105,9 +106,17 @@ class Motion:
 
     def _reaching(self, changed: Array) -> Array:
         """(patches, 2): the row and column of each changed patch that is joined to the board by others."""
-        covered, arm = _by_patch(changed), _by_patch(changed & self._near_board)
-        while ((grown := _spread(arm, np.maximum) & covered) != arm).any():
-            arm = grown
+        covered, touching = _by_patch(changed), _by_patch(changed & self._near_board)
+        # A hand of the table's own colour leaves a gap between the tile and the sleeve.
+        for gap in range(WIDEST_GAP + 1):
+            arm, grown = np.zeros_like(touching), touching
+            while (grown != arm).any():
+                arm = grown
+                for _ in range(1 + gap):
+                    grown = _spread(grown, np.maximum)
+                grown &= covered
+            if arm.sum() >= SMALLEST_ARM:
+                break
         return np.argwhere(arm & (arm.mean() < LARGEST_ARM))
 
 
