@@ -334,13 +334,14 @@ def test_children_get_a_low_target_a_head_start_and_a_team(phone):
     phone.sees("first to 30", "How to begin")
 
 
-def test_the_games_page_has_five_actions_and_more_has_six(site, phone, match):
+def test_the_games_page_has_five_actions_and_more_has_five_rows_and_the_three_ways(site, phone, match):
     site.lay(match, "R0 R1")
     phone.totals(2, 0)
     expect(phone.page.locator(".dock > :visible")).to_have_count(5)
     expect(phone.page.locator("main .primary:visible")).to_have_count(1)
     phone.tap("More")
-    expect(phone.page.locator("main .row")).to_have_count(6)
+    expect(phone.page.locator("main .row")).to_have_count(5)
+    expect(phone.page.get_by_role("radio")).to_have_count(3)
 
 
 def test_colours_can_be_marked_with_letters(site, phone, match):
