@@ -3,7 +3,7 @@
 //           bytes follow in the content. A file that is kept in blocks has only a size, and one that is alone needs none
 //   blocks: [path, number] → bytes
 //   notes:  "writer" → the one tab that may save; "reserve" → room that is held back
-const VERSION = 1;
+const VERSION = 2; // 1 had no `others`. It is read as it is, but its release must not open this
 const STORES = ["files", "blocks", "notes"];
 
 const RESERVE = 16; // parts of 64 KB
@@ -85,8 +85,8 @@ export class Storage {
   async transact(task) {
     const database = await new Promise((resolve, reject) => {
       const opening = indexedDB.open(this.name, VERSION);
-      opening.onupgradeneeded = () => {
-        for (const store of STORES) opening.result.createObjectStore(store);
+      opening.onupgradeneeded = ({ oldVersion }) => {
+        for (const store of oldVersion ? [] : STORES) opening.result.createObjectStore(store);
       };
       opening.onsuccess = () => resolve(opening.result);
       opening.onerror = () => reject(opening.error);
