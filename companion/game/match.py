@@ -96,6 +96,12 @@ class Match:
         return self.is_lost or self._is_typed_ahead
 
     @property
+    def order(self) -> list[str]:
+        """The seats, from the one whose turn it is."""
+        first = self.seats.index(self.player)
+        return [*self.seats[first:], *self.seats[:first]]
+
+    @property
     def starter(self) -> str | None:
         return next((entry.player for entry in self.entries if entry.is_turn), self.opener)
 

@@ -72,10 +72,9 @@ def two_turns(sheet: Sheet, entry: Entry) -> list[Sharing]:
 
 
 def in_two(then: Match, first: Tiles, second: Tiles, entry: Entry | None = None) -> Sharing:
-    following = then.seats[(then.seats.index(then.player) + 1) % len(then.seats)]
     turns = (
         Turn(then.player, judge(then.board, first, then.rules).points, first),
-        Turn(following, judge({**then.board, **first}, second, then.rules).points, second),
+        Turn(then.order[1], judge({**then.board, **first}, second, then.rules).points, second),
     )
     return Sharing(turns, Share("share", (tuple(sorted(first)), tuple(sorted(second))), entry.id if entry else None))
 

@@ -43,8 +43,7 @@ def rules_out(known: Hands, seat: str | None) -> bool:
 
 def agree(known: Hands, match: Match, turns: Iterable[Collection[Cell]]) -> bool:
     """Whether those turns' tiles could have come from the players who are next."""
-    could, first = dict(known), match.seats.index(match.player)
-    seated = zip(turns, cycle(match.seats[first:] + match.seats[:first]), strict=False)
+    could, seated = dict(known), zip(turns, cycle(match.order), strict=False)
     return all(seat in could.get(cell, match.seats) for cells, seat in seated for cell in cells)
 
 
@@ -55,8 +54,7 @@ def other_hand(sheet: Sheet) -> OtherHand | None:
     others = [cell for cell, seats in known.items() if match.player not in seats]
     if not others or draft.by_hand or draft.gap or draft.turns or match.behind or not sheet.verdict.legal:
         return None
-    start = match.seats.index(match.player)
-    seat = max(match.seats[start:] + match.seats[:start], key=lambda seat: sum(seat in known[at] for at in others))
+    seat = max(match.order, key=lambda seat: sum(seat in known[at] for at in others))
     for own in (among(draft.play, pause) for pause in draft.pauses if known.keys() & pause):
         is_first = all((cell in own) == (cell not in others) for cell in known)
         rest = without(draft.play, own)
