@@ -8,7 +8,7 @@ import numpy as np
 from companion.arrays import Array
 from companion.game.board import neighbours
 from companion.game.tiles import Cell, Tiles
-from companion.vision.geometry.grid import QUARTER, Grid, carried, grown
+from companion.vision.geometry.grid import Grid, carried, grown, squaring
 from companion.vision.geometry.poses import moved, rotations, sizes_of, steps_between, turn_and_stretch
 
 MISREAD = 0.04  # the chance that an old tile reads as some other one
@@ -70,7 +70,7 @@ def as_it_lay(board: Collection[Cell], middles: Mapping[Cell, Array], poses: Arr
         return None
     rows, turned = steps.argmin(1)[found], poses.copy()
     angles = turn_and_stretch(np.linalg.inv(places[found, :, :2]) @ poses[rows, :, :2])[0]
-    turned[rows] = moved(poses[rows], rotations(-angles if is_round else -np.round(angles / QUARTER) * QUARTER))
+    turned[rows] = moved(poses[rows], rotations(-squaring(angles, is_round)))
     pitch = float(np.median(sizes_of(places[found]) / sizes_of(poses[rows])))
     grid = Grid({cells[index]: int(row) for index, row in zip(found, rows, strict=True)}, turned, pitch)
     return grown(grid, list(range(len(poses))), is_round)

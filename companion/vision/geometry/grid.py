@@ -77,6 +77,11 @@ def grids(poses: Array, is_round: bool) -> list[Grid]:
     return sorted(found, key=lambda grid: -len(grid.rows))
 
 
+def squaring(angles: Array, is_round: bool) -> Array:
+    """The turn that lines each tile up with the rows. A round token may lie at any angle, so all of it is taken."""
+    return angles if is_round else np.round(angles / QUARTER) * QUARTER
+
+
 def grown(grid: Grid, candidates: list[int], is_round: bool) -> Grid:
     """The grid with every candidate that lies flat and square within reach of it."""
     while left := sorted(set(candidates) - set(grid.rows.values())):
@@ -85,7 +90,7 @@ def grown(grid: Grid, candidates: list[int], is_round: bool) -> Grid:
         steps = np.abs(nearest[:, None] - as_points(list(grid.rows)))
         touching = steps.sum(2).min(1) == 1
         offset = np.abs(places - nearest).max(1)
-        squared_up = angles if is_round else np.round(angles / QUARTER) * QUARTER
+        squared_up = squaring(angles, is_round)
         fitting = [(offset < slack.offset) & (np.abs(angles - squared_up) < slack.turn) for slack in (TOUCHING, APART)]
         free = (steps.sum(2).min(1) > 0) & (warped < FLAT)
         joining = free & touching & fitting[0]
